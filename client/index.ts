@@ -1,0 +1,5 @@
+/** DSH client entry. */
+
+export const inject = ['slots', 'locale']
+
+export function apply(): void {}

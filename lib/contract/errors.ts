@@ -1,0 +1,66 @@
+/** The one error class, and the HTTP status of each of its codes. */
+
+export const ERROR_STATUS = {
+  invalid: 400,
+  unsupported_effort: 400,
+  live_needs_config: 400,
+  not_live: 400,
+  unauthenticated: 401,
+  untrusted: 403,
+  unknown_workspace: 403,
+  above_ceiling: 403,
+  not_approver: 403,
+  store_unsafe: 403,
+  not_found: 404,
+  thread_gone: 404,
+  method_not_allowed: 405,
+  thread_held: 409,
+  turn_held: 409,
+  store_newer: 409,
+  too_large: 413,
+  not_json: 415,
+  queue_full: 429,
+  store_failed: 500,
+  internal: 500,
+  codex_failed: 502,
+  logged_out: 502,
+  live_unavailable: 502,
+  codex_missing: 503,
+  interrupted: 503,
+  timeout: 504,
+} as const
+
+export type ErrorCode = keyof typeof ERROR_STATUS
+
+/** `error` is a sentence that names the cause and the remedy. The ids are there when a turn was recorded. */
+export interface ErrorBody {
+  readonly error: string
+  readonly code: ErrorCode
+  readonly conversationId?: string
+  readonly turnId?: string
+  readonly threadId?: string | null
+}
+
+export class BridgeError extends Error {
+  override readonly name = 'BridgeError'
+  readonly code: ErrorCode
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options)
+    this.code = code
+  }
+
+  /** Keeps a BridgeError, and gives anything else the code `internal`. */
+  static from(cause: unknown): BridgeError {
+    if (cause instanceof BridgeError) return cause
+    return new BridgeError('internal', `The bridge failed unexpectedly: ${messageOf(cause)}`, { cause })
+  }
+
+  toJSON(): ErrorBody {
+    return { error: this.message, code: this.code }
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}

@@ -1,0 +1,18 @@
+/** The stated limits. Input past one of them is refused before any quota is spent. */
+
+const MIB = 1024 * 1024
+
+export const LIMITS = {
+  /** Codex's own limit, in code points, which it reports only after it has started a thread. */
+  messageChars: 1_048_576,
+  bodyBytes: 40 * MIB,
+  images: 8,
+  /** All images of one message together. */
+  imageBytes: 20 * MIB,
+  /** Queued and running turns of one process. */
+  unfinishedTurns: 128,
+  titleChars: 200,
+  queryChars: 200,
+  /** What a turn's record keeps of one command's output. The raw log keeps all of it. */
+  commandOutputChars: 16_000,
+} as const

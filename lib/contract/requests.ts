@@ -1,0 +1,164 @@
+/** What callers send, over HTTP, as tool arguments or as flags. */
+import { z } from 'zod'
+import { BridgeError } from './errors.ts'
+import { Answers } from './items.ts'
+import { LIMITS } from './limits.ts'
+import { Engine, Isolation, RecordId, Sandbox, Slug, ThreadId } from './settings.ts'
+import { JsonSchema } from './turn.ts'
+
+/** Checks a request, in which `""` and `null` mean absent. */
+export function parseRequest<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  if (typeof input !== 'object' || input === null || Array.isArray(input)) {
+    throw new BridgeError('invalid', 'The request must be a JSON object.')
+  }
+  const present = Object.entries(input).filter(([, value]) => value !== '' && value !== null)
+  const result = schema.safeParse(Object.fromEntries(present), {
+    error: (issue) => (issue.input === undefined ? 'is required' : undefined),
+  })
+  if (result.success) return result.data
+  const { issues } = result.error
+  const tooLarge = issues.some((issue) => issue.code === 'custom' && issue.params?.tooLarge)
+  const causes = issues
+    .slice(0, 3)
+    .map(({ path, message }) => (path.length ? `"${path.join('.')}": ${message}` : message))
+  throw new BridgeError(tooLarge ? 'too_large' : 'invalid', `The request is not valid. ${causes.join('; ')}.`)
+}
+
+function fitsCodex(message: string): boolean {
+  const { messageChars } = LIMITS
+  if (message.length <= messageChars) return true
+  return message.length <= 2 * messageChars && [...message].length <= messageChars
+}
+
+const Message = z
+  .string()
+  .refine(fitsCodex, {
+    error: `is over ${LIMITS.messageChars} characters; put the text in a file and name the file`,
+    params: { tooLarge: true },
+    abort: true,
+  })
+  .refine((text) => text.trim() !== '', 'must not be blank')
+  .refine((text) => text.isWellFormed(), 'holds half of a surrogate pair, so it was probably cut inside a character')
+
+const Images = z.array(z.string().min(1)).refine((images) => images.length <= LIMITS.images, {
+  error: `holds more than ${LIMITS.images} images`,
+  params: { tooLarge: true },
+})
+
+/** A boolean in JSON, or its spelling in a query. */
+const Flag = z.union([z.boolean(), z.stringbool()], 'must be true or false')
+const Count = z.coerce.number('must be a number').int().positive()
+const Query = z.string().max(LIMITS.queryChars)
+/** `true` and `false` are how the older plugin spelled `full` and `off`. */
+const Isolate = z.preprocess((value) => (typeof value === 'boolean' ? (value ? 'full' : 'off') : value), Isolation)
+
+/**
+ * A secret that the panel makes up. A turn sent with one asks for approvals, and only the same secret
+ * answers them. It is never stored or shown, so neither a script nor Codex can answer in the user's place.
+ */
+const ApprovalKey = z.string().min(16).max(200)
+
+const choices = {
+  model: Slug.optional(),
+  reasoning: Slug.optional(),
+  sandbox: Sandbox.optional(),
+  isolate: Isolate.optional(),
+  engine: Engine.optional(),
+}
+const sending = { ...choices, wait: Flag.default(true), approvalKey: ApprovalKey.optional() }
+const address = { conversationId: RecordId.optional(), threadId: ThreadId.optional() }
+
+export type Choices = z.output<z.ZodObject<typeof choices>>
+export type Address = z.output<z.ZodObject<typeof address>>
+
+export const WorkspaceRequest = z.object({ workspace: z.string().optional() })
+
+export const SendRequest = z.object({
+  message: Message,
+  ...address,
+  ...sending,
+  /** `data:` URLs, or paths from the workspace. PNG, JPEG, GIF or WebP. */
+  images: Images.optional(),
+  outputSchema: JsonSchema.optional(),
+})
+export type SendRequest = z.output<typeof SendRequest>
+
+/** With neither `base` nor `commit`, the target is the uncommitted work. */
+export const ReviewRequest = z
+  .object({
+    base: z.string().optional(),
+    commit: z.string().optional(),
+    message: z.never('a review takes a target and no message; continue its conversation to ask more').optional(),
+    model: choices.model,
+    reasoning: choices.reasoning,
+    isolate: choices.isolate,
+    wait: sending.wait,
+  })
+  .refine(({ base, commit }) => base === undefined || commit === undefined, 'Give "base" or "commit", not both')
+export type ReviewRequest = z.output<typeof ReviewRequest>
+
+/** Sends an earlier turn's message, images and schema again, as a new turn. */
+export const RetryRequest = z.object({ conversationId: RecordId, turnId: RecordId, ...sending })
+export type RetryRequest = z.output<typeof RetryRequest>
+
+export const SteerRequest = z.object({ conversationId: RecordId, message: Message, approvalKey: sending.approvalKey })
+export type SteerRequest = z.output<typeof SteerRequest>
+
+export const ApproveRequest = z.object({
+  turnId: RecordId,
+  itemId: z.string(),
+  approvalKey: ApprovalKey,
+  allow: z.boolean(),
+  answers: Answers.optional(),
+})
+export type ApproveRequest = z.output<typeof ApproveRequest>
+
+export const ListRequest = z.object({
+  q: Query.optional(),
+  limit: Count.optional(),
+  cursor: z.string().optional(),
+  /** Lists the archived conversations instead of the others. */
+  archived: Flag.default(false),
+})
+export type ListRequest = z.output<typeof ListRequest>
+
+export const ReadRequest = z.object({
+  /** A conversation, or any thread that it has been on. */
+  id: RecordId,
+  /** The newest turns only. */
+  limit: Count.optional(),
+  /** A turn's id: only turns before it. */
+  before: RecordId.optional(),
+  timeline: Flag.default(true),
+})
+export type ReadRequest = z.output<typeof ReadRequest>
+
+/** For `/promote` and `/fork`. */
+export const AddressRequest = z
+  .object(address)
+  .refine(({ conversationId, threadId }) => conversationId ?? threadId, 'Give "conversationId" or "threadId"')
+
+/** For `/cancel` and `/delete`. */
+export const ConversationRequest = z.object({ conversationId: RecordId })
+export const RenameRequest = ConversationRequest.extend({ title: z.string().trim().min(1).max(LIMITS.titleChars) })
+export const ArchiveRequest = ConversationRequest.extend({ archived: Flag.default(true) })
+export const AdoptRequest = z.object({ threadId: ThreadId })
+export const ExportRequest = z.object({ id: RecordId, format: z.enum(['markdown', 'json']).default('markdown') })
+export type ExportRequest = z.output<typeof ExportRequest>
+export const ImageRequest = z.object({ name: RecordId })
+export const CallRequest = z.object({ callId: z.string() })
+
+export const ThreadsRequest = z.object({
+  q: Query.optional(),
+  limit: Count.max(100).default(30),
+  cursor: z.string().optional(),
+})
+export type ThreadsRequest = z.output<typeof ThreadsRequest>
+
+export const ContextRequest = z.object({
+  conversationId: address.conversationId,
+  model: choices.model,
+  sandbox: choices.sandbox,
+  isolate: choices.isolate,
+})
+export type ContextRequest = z.output<typeof ContextRequest>

@@ -1,0 +1,218 @@
+/** What callers get back. Times are epoch milliseconds. */
+import type { ErrorBody, ErrorCode } from './errors.ts'
+import type { FileChange, Progress } from './items.ts'
+import type { Engine, Isolation, Sandbox } from './settings.ts'
+import type { Turn, TurnState, Usage } from './turn.ts'
+
+export interface Conversation {
+  readonly id: string
+  readonly title: string
+  readonly threadId: string | null
+  /** The threads that it was on before it was promoted. */
+  readonly earlierThreadIds: readonly string[]
+  /** What it last used, as are the next four. */
+  readonly model: string | null
+  readonly reasoning: string | null
+  readonly sandbox: Sandbox | null
+  readonly isolate: Isolation | null
+  readonly engine: Engine | null
+  readonly createdAt: number
+  readonly updatedAt: number
+  readonly turnCount: number
+  readonly lastTurnAt: number | null
+  /** It began as a record of `gpt_bridge.ps1`. */
+  readonly legacy: boolean
+  /** `running` while any turn runs, else the last turn's state. `done` with no turn. */
+  readonly state: TurnState
+  readonly archived: boolean
+  /** One of its files cannot be read. */
+  readonly damaged: boolean
+}
+
+/** What a new conversation gets when its request is silent. A `null` leaves the choice to Codex. */
+export interface Defaults {
+  readonly model: string | null
+  readonly reasoning: string | null
+  readonly isolated: boolean
+  readonly timeoutSec: number
+  readonly sandbox: Sandbox
+  readonly maxSandbox: Sandbox
+  readonly isolate: Isolation
+  readonly engine: Engine
+}
+
+interface Place {
+  readonly workspace: string
+  readonly bridgeRoot: string
+  /** The path of Codex, or `null` when it is missing. */
+  readonly codex: string | null
+}
+
+export interface ConversationPage {
+  readonly conversations: readonly Conversation[]
+  readonly nextCursor: string | null
+  /** Faults that belong to no one conversation, such as an unreadable `conversations.json`. */
+  readonly warnings: readonly string[]
+}
+
+export interface ListResponse extends Place, ConversationPage {
+  readonly defaults: Defaults
+}
+
+export interface StatusResponse extends Place, Defaults {
+  readonly codexVersion: string | null
+  /** Advice only: it never blocks a send. */
+  readonly loggedIn: boolean
+  /** Why Codex is not ready, and what to do: `codex_missing`, `logged_out` or `codex_failed`. */
+  readonly problem: ErrorBody | null
+}
+
+export interface Model {
+  readonly slug: string
+  readonly displayName: string
+  readonly defaultReasoning: string | null
+  readonly reasoningLevels: readonly string[]
+}
+
+export interface ModelsResponse {
+  /** The catalog's visible models, in its order. */
+  readonly models: readonly Model[]
+  /** What a new conversation is expected to run with, once Codex has had its say. */
+  readonly defaults: { readonly model: string | null; readonly reasoning: string | null }
+}
+
+export interface TimelineMessage {
+  readonly role: 'user' | 'assistant'
+  readonly text: string
+  readonly at: number
+  /** It was not sent through the bridge. */
+  readonly external: boolean
+}
+
+/** The thread as Codex has it, oldest first, over the time that the page of turns covers. */
+export interface Timeline {
+  readonly file: string | null
+  readonly messages: readonly TimelineMessage[]
+  /** Why Codex's side is missing: `thread_gone`, for one. */
+  readonly problem?: ErrorBody
+}
+
+export interface ReadResponse extends Conversation {
+  /** Oldest first. */
+  readonly turns: readonly Turn[]
+  /** The `before` that reads the next older page. */
+  readonly nextBefore: string | null
+  /** Left out with `timeline=0`. */
+  readonly codexTimeline?: Timeline
+}
+
+/** The answer to `/send`, `/retry` and `/review` with `wait: false`. */
+export interface Accepted {
+  readonly conversationId: string
+  readonly turnId: string
+}
+
+export interface TurnResult extends Accepted {
+  readonly threadId: string | null
+  readonly reply: string
+  readonly state: TurnState
+  readonly actualModel: string | null
+  readonly actualEffort: string | null
+  readonly actualSandbox: string | null
+  readonly usage: Usage | null
+  readonly warnings: readonly string[]
+  readonly changedFiles: readonly Pick<FileChange, 'path' | 'kind'>[]
+  /** The reply as JSON, when an `outputSchema` was given and the reply parses. */
+  readonly structured?: unknown
+  readonly error?: string
+  readonly code?: ErrorCode
+}
+
+export interface SteerResponse extends Accepted {
+  /** `false` when it came too late, and became the turn `turnId`. */
+  readonly steered: boolean
+}
+
+export interface CancelResponse {
+  readonly ok: true
+  readonly conversationId: string
+  readonly cancelledTurnIds: readonly string[]
+}
+
+/** For `/promote`, `previousThreadId` equals `threadId` when the thread was visible already. */
+export interface MoveResponse {
+  readonly ok: true
+  /** For `/fork`, the new conversation. */
+  readonly conversationId: string
+  readonly threadId: string
+  readonly previousThreadId: string
+}
+
+export interface CodexThread {
+  readonly threadId: string
+  readonly title: string
+  readonly cwd: string
+  readonly model: string | null
+  readonly reasoning: string | null
+  readonly createdAt: number
+  readonly updatedAt: number
+}
+
+export interface ThreadsResponse {
+  /** `conversationId` is this workspace's conversation on the thread, if it has one. */
+  readonly threads: readonly (CodexThread & { readonly conversationId: string | null })[]
+  readonly nextCursor: string | null
+}
+
+/** The kinds of context that isolation decides on. */
+export type ContextSource =
+  | 'persona'
+  | 'environment'
+  | 'globalInstructions'
+  | 'projectInstructions'
+  | 'userConfig'
+  | 'skills'
+  | 'memories'
+  | 'mcp'
+  | 'plugins'
+
+export interface ContextPart {
+  /** Codex's own name for the part, such as `agents_md.instructions`. */
+  readonly name: string
+  readonly role: string
+  readonly chars: number
+  readonly text: string
+}
+
+export interface ContextResponse {
+  readonly isolate: Isolation
+  readonly model: string | null
+  readonly parts: readonly ContextPart[]
+  readonly totalChars: number
+  readonly mcpServers: readonly string[]
+  /** What each level leaves in. */
+  readonly levels: Readonly<Record<Isolation, readonly ContextSource[]>>
+}
+
+/** Where a tool call's turn is: the answer to `/call` while it runs, and its card's data afterwards. */
+export interface CallResponse extends Accepted {
+  readonly workspace: string
+}
+
+/**
+ * What `/events` sends for one workspace, whichever process caused it.
+ *
+ * A turn numbers its progress from 1. A reader who holds the turn at `seq` n skips progress up to n,
+ * applies n + 1, and reads the turn again on a gap. Nothing is replayed after a lost connection.
+ */
+export type BridgeEvent =
+  /** A turn was queued, started or ended. */
+  | (Accepted & { readonly type: 'turn'; readonly state: TurnState; readonly turn: Turn })
+  | (Accepted & Progress & { readonly seq: number })
+  /** A conversation's row in the list changed. `null` when it was deleted. */
+  | {
+      readonly type: 'conversation'
+      readonly conversationId: string
+      readonly turnId: null
+      readonly conversation: Conversation | null
+    }

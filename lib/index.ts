@@ -1,0 +1,5 @@
+/** DSH entry. */
+
+export const name = 'dsh-codex-bridge'
+
+export function apply(): void {}

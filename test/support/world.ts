@@ -1,0 +1,51 @@
+// One test's own homes, workspace and scripted model.
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { CODEX, ROOT, writeCodexHome } from './codex-home.ts'
+import { startModel } from './model.ts'
+
+/** Not under the system's temporary directory: Codex's sandbox can write there, and refuses a home there. */
+export function scratchDirectory() {
+  const parent = join(ROOT, '.local', 'scratch')
+  mkdirSync(parent, { recursive: true })
+  return mkdtempSync(join(parent, 'run-'))
+}
+
+export async function createWorld() {
+  const dir = scratchDirectory()
+  const model = await startModel()
+  const home = join(dir, 'home')
+  const workspace = join(dir, '项目 one')
+  mkdirSync(home)
+  mkdirSync(workspace)
+  const codexHome = join(dir, 'codex')
+  /** Rewrites Codex's `config.toml`, with more keys or tables. */
+  const configureCodex = ({ top = '', tables = '' } = {}) =>
+    writeCodexHome(codexHome, model.baseUrl, { top: `tools.update_plan.enabled = true\n${top}`, tables })
+  configureCodex()
+  const env: Record<string, string | undefined> = {
+    PATH: process.env.PATH,
+    SystemRoot: process.env.SystemRoot,
+    HOME: home,
+    USERPROFILE: home,
+    CODEX_HOME: codexHome,
+    DSH_CODEX_BRIDGE_CODEX: CODEX,
+    DSH_CODEX_BRIDGE_STATE: join(dir, 'state'),
+    // The scratch directory is inside this checkout, which git must not take for the workspace's repository.
+    GIT_CEILING_DIRECTORIES: dir,
+  }
+  return {
+    dir,
+    workspace,
+    codexHome,
+    env,
+    model,
+    configureCodex,
+    async close() {
+      await model.close()
+      rmSync(dir, { recursive: true, force: true, maxRetries: 5 })
+    },
+  }
+}
+
+export type World = Awaited<ReturnType<typeof createWorld>>
