@@ -1,0 +1,149 @@
+/** One workspace's `.bridge/`. It writes here, and passes reads to the worker. */
+import { existsSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { BridgeError } from '../contract/errors.ts'
+import { isUnfinished, type Turn } from '../contract/turn.ts'
+import { shieldBom } from '../system/text.ts'
+import { readBytes, replaceFile, storeFailure } from './files.ts'
+import { readHandoff } from './handoff.ts'
+import type { RecordIds } from './indexer.ts'
+import { JournalReader } from './journal.ts'
+import { IMAGE_NAME, Layout } from './layout.ts'
+import type { Reader } from './reader.ts'
+import type { Answer, Readers } from './readers.ts'
+import { ConversationRecord, readRecord, recordText } from './records.ts'
+import { TurnLog } from './turn-log.ts'
+
+export interface Image {
+  readonly format: string
+  readonly bytes: Uint8Array<ArrayBuffer>
+}
+
+export const storeRoot = (workspace: string): string => join(workspace, '.bridge')
+
+export const imageNames = (turnId: string, images: readonly Image[]): string[] =>
+  images.map(({ format }, at) => `${turnId}.image-${at + 1}.${format}`)
+
+export class Store {
+  readonly layout: Layout
+  readonly #readers: Readers
+
+  constructor(workspace: string, readers: Readers) {
+    this.layout = new Layout(storeRoot(workspace))
+    this.#readers = readers
+  }
+
+  /** Sees every write that has finished, and waits for the store's first indexing. */
+  ask<Method extends keyof Reader>(method: Method, ...args: Parameters<Reader[Method]>): Answer<Method> {
+    return this.#readers.ask(this.layout.root, method, args)
+  }
+
+  onChange(listener: (changed: RecordIds) => void): () => void {
+    this.#readers.on(this.layout.root, listener)
+    return () => this.#readers.off(this.layout.root, listener)
+  }
+
+  /** Records a new turn, whole or not at all. `images` are the files that `turn.meta.images` names. */
+  addTurn(turn: Turn, images: readonly Image[]): Promise<void> {
+    return this.#write('turns', [turn.id], async () => {
+      try {
+        for (const [at, name] of (turn.meta.images ?? []).entries()) {
+          await replaceFile(this.layout.image(name), images[at]?.bytes ?? '')
+        }
+        const { outputSchema } = turn.meta
+        if (outputSchema) await replaceFile(this.layout.file('schema', turn.id), JSON.stringify(outputSchema))
+        await this.#writeState(turn)
+        // Last, because a prompt with no JSON beside it reads as a record of the script.
+        await this.#writePrompt(turn)
+      } catch (error) {
+        await this.#removeFiles(turn).catch(() => {})
+        throw error
+      }
+    })
+  }
+
+  /** Records a turn's new state. A finished turn's items move from its journal into its JSON. */
+  saveTurn(turn: Turn): Promise<void> {
+    return this.#write('turns', [turn.id], async () => {
+      await this.#writeState(turn)
+      if (isUnfinished(turn.state)) return
+      // Codex may have cleaned the workspace during the turn.
+      if (turn.prompt && !existsSync(this.layout.file('prompt', turn.id))) await this.#writePrompt(turn)
+      await rm(this.layout.file('journal', turn.id), { force: true })
+    })
+  }
+
+  openLog(turnId: string): TurnLog {
+    return new TurnLog(this.layout, turnId)
+  }
+
+  follow(turnId: string): JournalReader {
+    return new JournalReader(this.layout.file('journal', turnId))
+  }
+
+  readImage(name: string): Image {
+    this.layout.inspect()
+    const format = IMAGE_NAME.exec(name)?.[1]
+    const bytes = format && readBytes(this.layout.image(name))
+    if (!format || !bytes) throw new BridgeError('not_found', `${this.layout.root} has no image ${name}.`)
+    return { format, bytes: new Uint8Array(bytes) }
+  }
+
+  /** Changes a conversation's own file. The caller keeps other processes out meanwhile. */
+  editConversation(id: string, changes: Partial<ConversationRecord>, createdAt: number): Promise<void> {
+    return this.#write('conversations', [id], async () => {
+      const path = this.layout.file('conversation', id)
+      await replaceFile(path, recordText({ createdAt, ...readRecord(path, ConversationRecord), ...changes }))
+    })
+  }
+
+  /** Removes our files. Those of the older tools stay, behind a mark that hides them. */
+  async removeConversation(id: string): Promise<void> {
+    const { turns } = await this.ask('page', id)
+    const ours = turns.filter(({ old }) => !old)
+    const path = this.layout.file('conversation', id)
+    // Marked first, so that a crash leaves no half of a conversation in the list.
+    await this.#write('conversations', [id], () => replaceFile(path, recordText({ createdAt: 0, deleted: true })))
+    await this.#write(
+      'turns',
+      ours.map((turn) => turn.id),
+      async () => {
+        for (const turn of ours) await this.#removeFiles(turn)
+      },
+    )
+    if (ours.length === turns.length && !readHandoff(this.layout).conversations.has(id)) {
+      await this.#write('conversations', [id], () => rm(path))
+    }
+  }
+
+  async #write(kind: keyof RecordIds, ids: readonly string[], work: () => Promise<void>): Promise<void> {
+    try {
+      this.layout.prepare()
+      await work()
+    } catch (cause) {
+      throw storeFailure(this.layout.root, cause)
+    } finally {
+      // Messages reach the worker in order, so a later question sees this write without our waiting here.
+      this.ask('touch', kind, ids).catch(() => {})
+    }
+  }
+
+  #writePrompt({ id, prompt }: Turn): Promise<void> {
+    return replaceFile(this.layout.file('prompt', id), shieldBom(prompt))
+  }
+
+  /** The reply goes first: a JSON that says `done` promises it. */
+  async #writeState({ id, state, meta, items, reply }: Turn): Promise<void> {
+    const finished = !isUnfinished(state)
+    if (finished) await replaceFile(this.layout.file('reply', id), shieldBom(reply))
+    await replaceFile(this.layout.file('meta', id), recordText({ ...meta, items: finished ? items : [] }))
+  }
+
+  async #removeFiles({ id, meta }: Turn): Promise<void> {
+    const kinds = ['prompt', 'meta', 'reply', 'schema', 'stdout', 'stderr', 'journal'] as const
+    const images = (meta.images ?? []).filter((name) => name.startsWith(`${id}.`) && IMAGE_NAME.test(name))
+    const paths = [...kinds.map((kind) => this.layout.file(kind, id)), ...images.map((name) => this.layout.image(name))]
+    for (const path of paths) await rm(path, { force: true })
+  }
+}

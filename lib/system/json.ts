@@ -1,0 +1,10 @@
+/** JSON from outside, where a text that does not fit is simply not for us. */
+import type { z } from 'zod'
+
+export function tryJson<Schema extends z.ZodType>(schema: Schema, text: string): z.output<Schema> | undefined {
+  try {
+    return schema.parse(JSON.parse(text))
+  } catch {
+    return undefined
+  }
+}

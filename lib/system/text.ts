@@ -1,0 +1,20 @@
+/** Small things done to people's text. */
+
+const BOM = '\uFEFF'
+const TITLE_CHARS = 60
+
+/** Readers drop a leading byte-order mark, so a text that really begins with one needs a second. */
+export function shieldBom(text: string): string {
+  return text.startsWith(BOM) ? BOM + text : text
+}
+
+/** At most `maxChars` UTF-16 units, and never half a character. */
+export function head(text: string, maxChars: number): string {
+  return text.length <= maxChars ? text : text.slice(0, maxChars).replace(/[\ud800-\udbff]$/, '')
+}
+
+/** A message's first line, short enough for a list. */
+export function titleOf(message: string): string {
+  const line = (/\S.{0,500}/u.exec(message)?.[0] ?? '').replaceAll(/[\s\p{Cc}]+/gu, ' ').trim()
+  return line.length > TITLE_CHARS ? `${head(line, TITLE_CHARS - 1)}…` : line
+}
