@@ -1,0 +1,39 @@
+/** Finds the conversation that a request names, and takes in a thread of Codex's that has none yet. */
+import { BridgeError } from '../contract/errors.ts'
+import type { Address } from '../contract/requests.ts'
+import type { Conversation } from '../contract/responses.ts'
+import { newId } from '../store/layout.ts'
+import type { Workspace } from './workspace.ts'
+
+/** `undefined` when the address is empty. */
+export async function conversationAt(workspace: Workspace, address: Address): Promise<Conversation | undefined> {
+  const { conversationId, threadId } = address
+  if (conversationId === undefined) return threadId === undefined ? undefined : adopt(workspace, threadId)
+  const conversation = await workspace.conversation(conversationId)
+  if (threadId === undefined || [conversation.threadId, ...conversation.earlierThreadIds].includes(threadId)) {
+    return conversation
+  }
+  throw new BridgeError(
+    'invalid',
+    `Conversation ${conversation.id} is not on thread ${threadId}. Give only one of the two.`,
+  )
+}
+
+/** The conversation on a thread, which is made when there is none. */
+export async function adopt(workspace: Workspace, threadId: string): Promise<Conversation> {
+  const { store, bridge } = workspace
+  const create = async (): Promise<Conversation> => {
+    const { title, model, reasoning } = await bridge.history.thread(threadId)
+    const now = Date.now()
+    const id = newId('c', now)
+    await store.editConversation(id, { title, threadId, model, reasoning }, now)
+    return workspace.conversation(id)
+  }
+  const find = (): Promise<Conversation | undefined> => store.ask('find', threadId)
+  return (await find()) ?? workspace.exclusively('adopt', async () => (await find()) ?? create())
+}
+
+export function threadOf({ id, threadId }: Conversation): string {
+  if (threadId !== null) return threadId
+  throw new BridgeError('thread_gone', `Conversation ${id} has no known Codex thread to go on from. Start a new chat.`)
+}

@@ -1,0 +1,38 @@
+/** The command line of one `codex exec`. The prompt is never on it. */
+import { relative } from 'node:path'
+import type { ReviewTarget } from '../contract/turn.ts'
+import type { Invocation } from './codex.ts'
+import type { TurnSpec } from './engine.ts'
+import type { Launch } from './launch.ts'
+
+/** A resumed thread remembers neither model, effort nor sandbox, so every turn passes all three. */
+export function execInvocation(spec: TurnSpec, launch: Launch): Invocation {
+  const { workspace, threadId, settings, review, outputSchema } = spec
+  // `--image` splits its value at commas, which a workspace's path may hold.
+  const images = spec.images.map((image) => `--image=${relative(workspace, image)}`)
+  return {
+    cwd: workspace,
+    launch,
+    command: ['exec'],
+    overrides: {
+      approval_policy: 'never',
+      model_reasoning_effort: settings.reasoning,
+      review_model: review && settings.model,
+    },
+    args: [
+      '--json',
+      '--skip-git-repo-check',
+      // Codex refuses these after a subcommand.
+      `--sandbox=${settings.sandbox}`,
+      `--cd=${workspace}`,
+      ...(settings.model === null ? [] : [`--model=${settings.model}`]),
+      ...(settings.isolate === 'full' ? ['--ignore-user-config'] : []),
+      ...(outputSchema ? [`--output-schema=${outputSchema.file}`] : []),
+      ...(review ? ['review', reviewFlag(review)] : [...(threadId ? ['resume', threadId] : []), ...images, '--', '-']),
+    ],
+  }
+}
+
+function reviewFlag(target: ReviewTarget): string {
+  return target.type === 'uncommitted' ? '--uncommitted' : `--${target.type}=${target.ref}`
+}

@@ -1,0 +1,52 @@
+/** Turns what Codex says about a failure into an error that names the cause and the remedy. */
+import { stripVTControlCharacters } from 'node:util'
+import { z } from 'zod'
+import { BridgeError } from '../contract/errors.ts'
+import { tryJson } from '../system/json.ts'
+import { head } from '../system/text.ts'
+
+const MAX_SENTENCE_CHARS = 2000
+
+const ProviderError = z.union([
+  z.object({ error: z.object({ message: z.string() }) }).transform(({ error }) => error.message),
+  z.object({ detail: z.string() }).transform(({ detail }) => detail),
+  z.object({ message: z.string() }).transform(({ message }) => message),
+])
+
+export const LOGIN_REMEDY = 'Run `codex login` in a terminal.'
+
+/** Codex passes the provider's JSON on as a string. */
+export function innerSentence(message: string): string {
+  const start = message.indexOf('{')
+  const end = message.lastIndexOf('}') + 1
+  const inner = tryJson(ProviderError, message.slice(start, end))
+  return head(inner ? message.slice(0, start) + inner + message.slice(end) : message, MAX_SENTENCE_CHARS).trim()
+}
+
+/** The part of stderr that tells why Codex ended: from its last `Error:` if it has one, and with no backtrace. */
+export function causeInStderr(stderr: string): string {
+  const text = stripVTControlCharacters(stderr).replace(/\n\s*stack backtrace:[\s\S]*/i, '')
+  const lines = text.split('\n').filter((line) => line.trim() !== '' && !/^WARNING:|^Reading .* stdin/.test(line))
+  const start = lines.findLastIndex((line) => /^error\b/i.test(line))
+  return lines
+    .slice(start === -1 ? -3 : start)
+    .map((line) => line.trim())
+    .join(' ')
+    .replace(/^error:\s*/i, '')
+}
+
+export function codexFailure(message: string): BridgeError {
+  const cause = innerSentence(message)
+  if (/already has an active writer/.test(cause)) {
+    const remedy = 'Close it there (the Codex App holds a thread until it quits), or fork the conversation.'
+    return new BridgeError('thread_held', `Another Codex has this thread open. ${remedy}`)
+  }
+  if (/no rollout found|thread not (loaded|found)/.test(cause)) {
+    return new BridgeError('thread_gone', `Codex no longer has this thread (${cause}). Start a new chat.`)
+  }
+  if (/\b401 Unauthorized|not logged in|(log|sign) in again/i.test(cause)) {
+    const remedy = `${LOGIN_REMEDY} With a provider of your own, check its key.`
+    return new BridgeError('logged_out', `Codex's login was refused (${cause}). ${remedy}`)
+  }
+  return new BridgeError('codex_failed', `Codex failed: ${cause}`)
+}

@@ -1,0 +1,85 @@
+/** Finds the Codex executable. It is always started directly, never through a shell. */
+import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { dirname, isAbsolute, join, resolve } from 'node:path'
+
+export interface Search {
+  /** A path, or a name on `PATH`. When it is set, nothing else is tried. */
+  readonly command: string | undefined
+  readonly env: NodeJS.ProcessEnv
+  readonly platform: NodeJS.Platform
+  readonly arch: string
+  /** Where `--install` puts `@openai/codex`. It is tried last. */
+  readonly installPrefix: string
+}
+
+const MAX_SHIM_BYTES = 16_000
+/** How the shims of npm and pnpm, for sh, cmd and PowerShell, name the launcher from their own directory. */
+const SHIM_TARGET = /(?:\$basedir\w*|%~?dp0%?)[\\/]([^"\r\n]*?codex\.js)/
+
+export function locateCodex(search: Search): string | undefined {
+  for (const candidate of candidates(search)) {
+    const program = isFile(candidate) ? runnable(candidate, search) : undefined
+    if (program) return program
+  }
+  return undefined
+}
+
+function* candidates({ command, env, platform, installPrefix }: Search): Generator<string> {
+  const windows = platform === 'win32'
+  const spellings = (path: string): string[] => (windows ? [`${path}.exe`, `${path}.cmd`, path] : [path])
+  if (command !== undefined && /[\\/]/.test(command)) return yield* spellings(resolve(command))
+  if (command === undefined && windows && env.LOCALAPPDATA) yield* appBinaries(env.LOCALAPPDATA)
+  const path = Object.entries(env).find(([name]) => name.toUpperCase() === 'PATH')?.[1] ?? ''
+  for (const entry of path.split(windows ? ';' : ':')) {
+    const directory = entry.replaceAll('"', '')
+    // A relative entry would let a workspace bring its own `codex`.
+    if (isAbsolute(directory)) yield* spellings(join(directory, command ?? 'codex'))
+  }
+  if (command === undefined) yield join(installPrefix, 'node_modules/@openai/codex/bin/codex.js')
+}
+
+/** The Codex App's own copies, newest first. */
+function appBinaries(localAppData: string): string[] {
+  return entries(join(localAppData, 'OpenAI', 'Codex', 'bin'))
+    .map((directory) => join(directory, 'codex.exe'))
+    .filter(isFile)
+    .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs)
+}
+
+/** The npm launcher costs 60 ms a turn, and its Windows shim needs a shell, so the binary behind them is preferred. */
+function runnable(path: string, search: Search): string | undefined {
+  try {
+    const native = nativeBehind(launcherOf(realpathSync(path)), search)
+    if (native) return native
+    if (search.platform === 'win32') return /\.exe$/i.test(path) ? path : undefined
+    accessSync(path, constants.X_OK)
+    return path
+  } catch {
+    return undefined
+  }
+}
+
+function launcherOf(path: string): string | undefined {
+  if (/[\\/]bin[\\/]codex\.js$/.test(path)) return path
+  const target = statSync(path).size < MAX_SHIM_BYTES ? SHIM_TARGET.exec(readFileSync(path, 'utf8'))?.[1] : undefined
+  return target && realpathSync(join(dirname(path), ...target.split(/[\\/]/)))
+}
+
+function nativeBehind(launcher: string | undefined, { platform, arch }: Search): string | undefined {
+  if (launcher === undefined) return undefined
+  const name = `@openai/codex-${platform}-${arch}`
+  const packages = (createRequire(launcher).resolve.paths(name) ?? []).map((modules) => join(modules, name))
+  return packages
+    .flatMap((directory) => entries(join(directory, 'vendor')))
+    .map((target) => join(target, 'bin', platform === 'win32' ? 'codex.exe' : 'codex'))
+    .find(isFile)
+}
+
+function entries(directory: string): string[] {
+  return existsSync(directory) ? readdirSync(directory).map((name) => join(directory, name)) : []
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile()
+}

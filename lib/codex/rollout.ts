@@ -1,0 +1,130 @@
+/** Reads what a turn really used from the end of its thread's rollout, a file that can be 700 MB long. */
+import { open, readdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { Slug } from '../contract/settings.ts'
+import { type TurnMeta, Usage } from '../contract/turn.ts'
+import { tryJson } from '../system/json.ts'
+
+const CHUNK_BYTES = 64 * 1024
+/** Longer lines are a command's output or an image, which say nothing that is wanted here. */
+const MAX_LINE_BYTES = 2 * 1024 * 1024
+const DAY_MS = 86_400_000
+const WANTED = /"type":"(turn_context|token_usage_record|token_count|task_started)"/
+
+const TurnContext = z.object({
+  turn_id: z.string().optional(),
+  model: Slug,
+  effort: Slug.nullish(),
+  sandbox_policy: z.object({ type: z.string() }).optional(),
+})
+const Counts = z.object({
+  total_token_usage: Usage,
+  last_token_usage: Usage,
+  model_context_window: z.number().nullish(),
+})
+type Counts = z.infer<typeof Counts>
+
+const Line = z.union([
+  z.object({ type: z.literal('turn_context'), payload: TurnContext }),
+  z.object({ type: z.literal('token_usage_record'), payload: z.object({ turn_token_usage: Usage }) }),
+  z.object({ type: z.literal('event_msg'), payload: z.object({ type: z.literal('token_count'), info: Counts }) }),
+  z.object({
+    type: z.literal('event_msg'),
+    timestamp: z.string(),
+    payload: z.object({ type: z.literal('task_started'), turn_id: z.string().optional() }),
+  }),
+])
+
+export type TurnFacts = Partial<
+  Pick<TurnMeta, 'codexTurnId' | 'actualModel' | 'actualEffort' | 'actualSandbox' | 'usage' | 'context'>
+>
+
+/** A thread's id is a version 7 UUID, which begins with the time that names its directory. */
+export async function findRollout(home: string, threadId: string): Promise<string | undefined> {
+  const born = Number.parseInt(threadId.replace('-', '').slice(0, 12), 16)
+  // The directory has the local date of whoever started the thread.
+  const days = [born, born + DAY_MS, born - DAY_MS].map((time) => new Date(time).toISOString().slice(0, 10))
+  for (const day of days) {
+    const directory = join(home, 'sessions', ...day.split('-'))
+    const name = (await readdir(directory).catch(() => [])).find((file) => file.endsWith(`${threadId}.jsonl`))
+    if (name) return join(directory, name)
+  }
+  return undefined
+}
+
+/** The facts of the rollout's last turn, if it began at `since` or later. What cannot be read is left out. */
+export async function readTurnFacts(path: string | undefined, since: number): Promise<TurnFacts> {
+  return path === undefined ? {} : scan(path, since).catch(() => ({}))
+}
+
+async function scan(path: string, since: number): Promise<TurnFacts> {
+  let context: z.infer<typeof TurnContext> | undefined
+  let usage: Usage | undefined
+  let start: { readonly turnId: string | undefined } | undefined
+  let last: Counts | undefined
+  let before: Usage | undefined
+  for await (const text of linesBackward(path)) {
+    const line = WANTED.test(text.slice(0, 200)) ? tryJson(Line, text) : undefined
+    if (line?.type === 'turn_context' && !start) context ??= line.payload
+    else if (line?.type === 'token_usage_record' && !start) usage ??= line.payload.turn_token_usage
+    else if (line?.type !== 'event_msg') continue
+    else if ('timestamp' in line) {
+      if (!start && Date.parse(line.timestamp) < since) return {}
+      start ??= { turnId: line.payload.turn_id }
+      if (usage || !last) break
+    } else if (start) {
+      // An older Codex keeps only the thread's total, so the total before this turn is needed too.
+      before = line.payload.info.total_token_usage
+      break
+    } else {
+      const { info } = line.payload
+      last ??= info
+      // A fork's file begins with its parent's total already spent.
+      before = subtract(info.total_token_usage, info.last_token_usage)
+    }
+  }
+  const windowTokens = last?.model_context_window
+  return {
+    codexTurnId: context?.turn_id ?? start?.turnId ?? null,
+    actualModel: context?.model ?? null,
+    actualEffort: context?.effort ?? null,
+    actualSandbox: context?.sandbox_policy?.type ?? null,
+    usage: usage ?? (last && before ? subtract(last.total_token_usage, before) : null),
+    ...(last && windowTokens && { context: { usedTokens: totalOf(last.last_token_usage), windowTokens } }),
+  }
+}
+
+const totalOf = (usage: Usage): number => usage.total_tokens ?? usage.input_tokens + usage.output_tokens
+
+function subtract(total: Usage, part: Usage): Usage {
+  return Object.fromEntries(Object.entries(total).map(([key, count]) => [key, count - (part[key] ?? 0)])) as Usage
+}
+
+async function* linesBackward(path: string): AsyncGenerator<string> {
+  const file = await open(path)
+  try {
+    let parts: Buffer[] = []
+    let bytes = 0
+    const take = (first: Buffer): string => {
+      const line = bytes > MAX_LINE_BYTES ? '' : Buffer.concat([first, ...parts]).toString()
+      parts = []
+      bytes = 0
+      return line
+    }
+    for (let position = (await file.stat()).size; position > 0; ) {
+      let chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, position))
+      position -= chunk.length
+      await file.read(chunk, 0, chunk.length, position)
+      for (let at = chunk.lastIndexOf(0x0a); at !== -1; at = chunk.lastIndexOf(0x0a)) {
+        yield take(chunk.subarray(at + 1))
+        chunk = chunk.subarray(0, at)
+      }
+      bytes += chunk.length
+      if (bytes <= MAX_LINE_BYTES) parts.unshift(chunk)
+    }
+    yield take(Buffer.alloc(0))
+  } finally {
+    await file.close()
+  }
+}
