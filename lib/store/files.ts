@@ -64,8 +64,12 @@ async function renamePatiently(from: string, to: string, retries = RENAME_RETRIE
 
 /** Changes whenever the file does. Empty when it is absent. */
 export function stampOf(path: string): string {
-  const stats = lstatSync(path, { throwIfNoEntry: false })
-  return stats ? `${stats.ino}/${stats.size}/${stats.ctimeMs}` : ''
+  try {
+    const stats = lstatSync(path, { throwIfNoEntry: false })
+    return stats ? `${stats.ino}/${stats.size}/${stats.ctimeMs}` : ''
+  } catch {
+    return '?' // Such as a name that is too long. Reading the record reports it, and the others are indexed.
+  }
 }
 
 export function storeFailure(root: string, cause: unknown): BridgeError {

@@ -2,16 +2,19 @@
  * Keeps one store's index usable and current: a full scan when it opens, then file watchers, with an
  * occasional scan for the drives where watchers stay silent. A damaged index is rebuilt.
  */
-import { type FSWatcher, lstatSync, rmSync, type Stats, watch } from 'node:fs'
+import { lstatSync, rmSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import { BridgeError } from '../contract/errors.ts'
 import { stampOf } from './files.ts'
 import { IndexDb, isIndexFault } from './index-db.ts'
-import { addFile, INDEXED_FOLDERS, Indexer, noIds, type RecordIds } from './indexer.ts'
+import { INDEXED_FOLDERS, Indexer, noIds, type RecordIds } from './indexer.ts'
 import { HANDOFF_FILE, type Layout } from './layout.ts'
+import { Watchers } from './watchers.ts'
 
 const WATCH_SETTLE_MS = 20
+/** Someone may be removing the whole store, and fails if the index is written meanwhile. */
+const REMOVAL_SETTLE_MS = 1000
 /** The pause between scans grows with the store, so that they take about one part in a hundred of the time. */
 const RESCAN_BASE_MS = 2000
 const RESCAN_MS_PER_RECORD = 3
@@ -22,10 +25,11 @@ type Remedy = (typeof REMEDIES)[number]
 
 interface Opened {
   readonly indexer: Indexer
-  readonly watchers: readonly FSWatcher[]
+  readonly watchers: Watchers
   /** Which directories and which index file were opened. */
   readonly identity: string
-  readonly firstScan: Promise<void>
+  /** The latest scan that no query may overtake. */
+  ready: Promise<void>
 }
 
 const identityOf = (stats: Stats | undefined): string => (stats ? `${stats.ino}.${stats.birthtimeMs}` : '')
@@ -36,7 +40,8 @@ export class FreshIndex {
   #opened: Opened | undefined
   #touched = noIds()
   #timer: NodeJS.Timeout | undefined
-  #scanned = { handoff: '', folders: '', nextAt: 0 }
+  /** The latest scan, and how the store was when it began. */
+  #scanned = { handoff: '', folders: '', nextAt: 0, done: Promise.resolve() }
 
   constructor(layout: Layout, onChange: (changed: RecordIds) => void) {
     this.#layout = layout
@@ -45,16 +50,17 @@ export class FreshIndex {
 
   /** Runs a query on an index that reflects the files. With `thorough`, it does not rely on the watchers. */
   async query<T>(read: (indexer: Indexer) => T, thorough = false): Promise<T> {
-    // Lets the watchers report what happened before this request was made.
+    // Between these two the event loop polls, so the watchers report all that happened before the request.
+    await yieldToOthers()
     await yieldToOthers()
     for (let level = 0; ; ) {
       let opened: Opened | undefined
       try {
         opened = this.#current(REMEDIES[level] ?? 'memory')
-        await opened.firstScan
-        await this.#rescan(opened.indexer, thorough)
+        await opened.ready
+        if (opened === this.#opened) await this.#rescan(opened, thorough)
         if (opened !== this.#opened) continue
-        this.#flush(opened.indexer)
+        this.#flush(opened)
         return read(opened.indexer)
       } catch (error) {
         // Another query replaced the index under this one.
@@ -69,13 +75,14 @@ export class FreshIndex {
   /** Marks records as changed. They are indexed before the next query. */
   touch(kind: keyof RecordIds, ids: readonly string[]): void {
     for (const id of ids) this.#touched[kind].add(id)
+    // The bridge's own removals need no long wait.
+    this.#unschedule()
     this.#schedule()
   }
 
   close(): void {
-    clearTimeout(this.#timer)
-    this.#timer = undefined
-    for (const watcher of this.#opened?.watchers ?? []) watcher.close()
+    this.#unschedule()
+    this.#opened?.watchers.close()
     this.#opened?.indexer.index.close()
     this.#opened = undefined
   }
@@ -91,8 +98,10 @@ export class FreshIndex {
     const [root] = folders
     const file = root && remedy !== 'memory' ? this.#indexFile(remedy) : ':memory:'
     const indexer = new Indexer(this.#layout, new IndexDb(file, identityOf(root)))
-    const watchers = this.#watch()
-    this.#opened = { indexer, watchers, identity: identity(), firstScan: this.#scan(indexer, reopening) }
+    const watchers = new Watchers(this.#layout.root, (removed) => this.#schedule(removed))
+    this.#opened = { indexer, watchers, identity: identity(), ready: this.#scan(indexer, reopening) }
+    // A folder that was made while the watchers were being set has none yet.
+    if (folders.includes(undefined)) this.#schedule()
     return this.#opened
   }
 
@@ -100,59 +109,59 @@ export class FreshIndex {
     const files = ['', '-journal', '-wal', '-shm'].map((suffix) => this.#layout.index + suffix)
     try {
       this.#layout.hideFromGit()
-      const linked = files.some((file) => lstatSync(file, { throwIfNoEntry: false })?.isFile() === false)
-      if (linked || remedy === 'rebuild') for (const file of files) rmSync(file, { force: true })
+      if (remedy === 'rebuild' || files.some(isLink)) for (const file of files) rmSync(file, { force: true })
       return this.#layout.index
     } catch {
       return ':memory:'
     }
   }
 
-  #watch(): FSWatcher[] {
-    return ['' as const, ...INDEXED_FOLDERS].flatMap((folder) => {
-      try {
-        return watch(join(this.#layout.root, folder), (_event, name) => {
-          if (folder !== '' && name !== null) addFile(this.#touched, folder, name)
-          if (folder !== '' || name === HANDOFF_FILE) this.#schedule()
-        }).on('error', () => {})
-      } catch {
-        return [] // The folder is absent, or the system is out of watchers. Scans stand in.
-      }
-    })
-  }
-
-  #schedule(): void {
-    this.#timer ??= setTimeout(() => {
+  #schedule(afterRemoval = false): void {
+    const refresh = (): void => {
       this.#timer = undefined
       // A fault here meets the next caller's query too, and is reported there.
       this.query(() => {}).catch(() => {})
-    }, WATCH_SETTLE_MS)
+    }
+    if (afterRemoval) this.#unschedule()
+    this.#timer ??= setTimeout(refresh, afterRemoval ? REMOVAL_SETTLE_MS : WATCH_SETTLE_MS)
+  }
+
+  #unschedule(): void {
+    clearTimeout(this.#timer)
+    this.#timer = undefined
   }
 
   /** Reports touched records even when their rows are current: another process may have indexed them first. */
-  #flush(indexer: Indexer): void {
-    const touched = this.#touched
+  #flush({ indexer, watchers }: Opened): void {
+    const { written, logged } = watchers.take()
+    const threadless = [...logged].filter((id) => indexer.index.turn(id)?.threadId === null)
+    const turns = new Set([...this.#touched.turns, ...written.turns, ...threadless])
+    const conversations = new Set([...this.#touched.conversations, ...written.conversations])
     this.#touched = noIds()
-    const conversations = new Set([...touched.conversations, ...indexer.update(touched).conversations])
-    for (const id of touched.turns) {
+    for (const id of indexer.update({ turns, conversations }).conversations) conversations.add(id)
+    for (const id of turns) {
       const turn = indexer.index.turn(id)
       if (turn) conversations.add(turn.conversationId)
     }
-    this.#report({ turns: touched.turns, conversations })
+    this.#report({ turns, conversations })
   }
 
-  async #rescan(indexer: Indexer, thorough: boolean): Promise<void> {
+  async #rescan(opened: Opened, thorough: boolean): Promise<void> {
     const now = this.#stamps()
     const moved = now.folders !== this.#scanned.folders
-    if (now.handoff !== this.#scanned.handoff || (moved && thorough)) await this.#scan(indexer, true)
-    else if (moved && Date.now() > this.#scanned.nextAt) this.#scan(indexer, true).catch(() => {})
+    if (now.handoff !== this.#scanned.handoff) opened.ready = this.#scan(opened.indexer, true)
+    else if (moved && (thorough || Date.now() > this.#scanned.nextAt)) this.#scan(opened.indexer, true).catch(() => {})
+    await (thorough ? this.#scanned.done : opened.ready)
   }
 
-  async #scan(indexer: Indexer, report: boolean): Promise<void> {
-    const scanned = { ...this.#stamps(), nextAt: Infinity }
+  #scan(indexer: Indexer, report: boolean): Promise<void> {
+    const stamps = this.#stamps()
+    const done = indexer.scan(report ? (changed) => this.#report(changed) : undefined).then((records) => {
+      scanned.nextAt = Date.now() + RESCAN_BASE_MS + records * RESCAN_MS_PER_RECORD
+    })
+    const scanned = { ...stamps, nextAt: Infinity, done }
     this.#scanned = scanned
-    const records = await indexer.scan(report ? (changed) => this.#report(changed) : undefined)
-    scanned.nextAt = Date.now() + RESCAN_BASE_MS + records * RESCAN_MS_PER_RECORD
+    return done
   }
 
   #stamps(): { handoff: string; folders: string } {
@@ -163,4 +172,10 @@ export class FreshIndex {
   #report(changed: RecordIds): void {
     if (changed.conversations.size > 0) this.#onChange(changed)
   }
+}
+
+/** SQLite writes in place, so a hard link would carry its writes out of the store too. */
+function isLink(file: string): boolean {
+  const stats = lstatSync(file, { throwIfNoEntry: false })
+  return stats !== undefined && (!stats.isFile() || stats.nlink > 1)
 }

@@ -187,7 +187,7 @@ export class IndexDb {
 }
 
 function parseCursor(cursor: string): string[] {
-  const parts = /^(-?[\d.]+) (.+)$/s.exec(Buffer.from(cursor, 'base64url').toString())
-  if (parts) return parts
+  const parts = /^(\S+) (.+)$/s.exec(Buffer.from(cursor, 'base64url').toString())
+  if (parts && !Number.isNaN(Number(parts[1]))) return parts
   throw new BridgeError('invalid', '"cursor" is not one that /list gave. Pass "nextCursor" back unchanged.')
 }

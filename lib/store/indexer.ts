@@ -4,6 +4,7 @@ import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import { RecordId } from '../contract/settings.ts'
+import { isUnfinished, type Turn } from '../contract/turn.ts'
 import { stampOf } from './files.ts'
 import { type Handoff, readHandoff } from './handoff.ts'
 import type { IndexDb } from './index-db.ts'
@@ -14,8 +15,9 @@ import { digestOf, summarize } from './summary.ts'
 
 /** Records per transaction. Other processes, and this one's queries, get their turn in between. */
 const BATCH = 500
-const TURN_FILES = ['prompt', 'meta', 'reply'] as const
-export const INDEXED_FOLDERS = ['outbox', 'inbox', 'conversations'] as const satisfies Folder[]
+/** The log counts because it may be all that names the turn's thread. */
+const TURN_FILES = ['prompt', 'meta', 'reply', 'stdout'] as const
+export const INDEXED_FOLDERS = ['outbox', 'inbox', 'logs', 'conversations'] as const satisfies Folder[]
 
 export interface RecordIds {
   readonly turns: Set<string>
@@ -24,14 +26,16 @@ export interface RecordIds {
 
 export const noIds = (): RecordIds => ({ turns: new Set(), conversations: new Set() })
 
-/** Adds the record that a file belongs to, if it belongs to one. */
-export function addFile(ids: RecordIds, folder: Folder, name: string): void {
+/** Adds the record that a file belongs to, and says whether it belongs to one. */
+export function addFile(ids: RecordIds, folder: Folder, name: string): boolean {
   for (const kind of [...TURN_FILES, 'conversation'] as const) {
     const [home, suffix] = FILES[kind]
     const id = name.slice(0, -suffix.length)
     if (home !== folder || !name.endsWith(suffix) || !RecordId.safeParse(id).success) continue
     ids[kind === 'conversation' ? 'conversations' : 'turns'].add(id)
+    return true
   }
+  return false
 }
 
 export class Indexer {
@@ -88,8 +92,8 @@ export class Indexer {
     const stamp = this.#turnStamp(id)
     const before = this.index.turn(id)
     const turn = readTurn(this.#layout, id, this.handoff.turns.get(id))
-    if (turn) this.index.putTurn(digestOf(turn), stamp, `${turn.prompt}\n${turn.reply}`)
-    else this.index.removeTurn(id)
+    if (turn === undefined) this.index.removeTurn(id)
+    else this.index.putTurn(digestOf(turn), stamp, searchableText(turn))
     return [before?.conversationId, turn?.meta.conversationId].filter((owner) => owner !== undefined)
   }
 
@@ -120,6 +124,11 @@ export class Indexer {
   #conversationStamp(id: string): string {
     return stampOf(this.#layout.file('conversation', id)) + entryStamp(this.handoff.conversations.get(id))
   }
+}
+
+/** A reply that is still growing is in the journal, which no stamp covers. */
+function searchableText({ state, prompt, reply }: Turn): string {
+  return isUnfinished(state) ? prompt : `${prompt}\n${reply}`
 }
 
 function entryStamp(entry: object | undefined): string {

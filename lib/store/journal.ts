@@ -3,7 +3,8 @@
  * It is how other processes follow the turn, and what is left of the turn after a crash.
  */
 import { closeSync, readSync } from 'node:fs'
-import { Progress } from '../contract/items.ts'
+import { type Item, Progress } from '../contract/items.ts'
+import { applyProgress } from '../contract/progress.ts'
 import { tryJson } from '../system/json.ts'
 import { LineSplitter } from '../system/lines.ts'
 import { openRegular } from './files.ts'
@@ -23,10 +24,17 @@ export class JournalReader {
     this.#fd = openRegular(path)?.fd
   }
 
-  static readAll(path: string): Progress[] {
+  /** The items that a journal adds up to. It holds one chunk at a time, however much a command printed. */
+  static replay(path: string): { items: Item[]; seq: number } {
     const reader = new JournalReader(path)
+    let items: Item[] = []
+    let seq = 0
     try {
-      return reader.read()
+      while (reader.#readChunk()) {
+        seq += reader.#arrived.length
+        items = reader.#arrived.splice(0).reduce(applyProgress, items)
+      }
+      return { items, seq }
     } finally {
       reader.close()
     }
@@ -34,16 +42,20 @@ export class JournalReader {
 
   /** The whole lines written since the last call. */
   read(): Progress[] {
-    while (this.#fd !== undefined) {
-      const chunk = Buffer.allocUnsafe(CHUNK_BYTES)
-      const size = readSync(this.#fd, chunk)
-      if (size === 0) break
-      this.#lines.push(chunk.subarray(0, size))
-    }
+    while (this.#readChunk());
     return this.#arrived.splice(0)
   }
 
   close(): void {
     if (this.#fd !== undefined) closeSync(this.#fd)
+  }
+
+  /** `false` at the end of the file. */
+  #readChunk(): boolean {
+    if (this.#fd === undefined) return false
+    const chunk = Buffer.allocUnsafe(CHUNK_BYTES)
+    const size = readSync(this.#fd, chunk)
+    if (size > 0) this.#lines.push(chunk.subarray(0, size))
+    return size > 0
   }
 }

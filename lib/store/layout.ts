@@ -36,6 +36,11 @@ export function newId(prefix: 'm' | 'c', at: number): string {
   return `${prefix}-${time}-${randomBytes(4).toString('hex')}`
 }
 
+function checked(name: string): string {
+  if (RecordId.safeParse(name).success) return name
+  throw new BridgeError('invalid', `${JSON.stringify(name)} must be an id, with no path separator.`)
+}
+
 export class Layout {
   readonly root: string
   readonly index: string
@@ -47,11 +52,11 @@ export class Layout {
 
   file(kind: FileKind, id: string): string {
     const [folder, suffix] = FILES[kind]
-    return join(this.root, folder, RecordId.parse(id) + suffix)
+    return join(this.root, folder, checked(id) + suffix)
   }
 
   image(name: string): string {
-    return join(this.root, 'outbox', RecordId.regex(IMAGE_NAME).parse(name))
+    return join(this.root, 'outbox', checked(name))
   }
 
   /**

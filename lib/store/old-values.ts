@@ -10,8 +10,11 @@ export const OldNumber = z.union([z.number(), z.string().trim().min(1).transform
 
 const TimeText = z.string().transform((text) => Number(/^(?:\/Date\()?(\d{12,})/.exec(text)?.[1] ?? Date.parse(text)))
 
-/** Epoch milliseconds, from those, from a date, or from Windows PowerShell's `{ "value": "/Date(…)/" }`. */
+/** As milliseconds, a smaller number would be in 1973 or before. */
+const EpochTime = z.number().transform((time) => (time < 1e11 ? time * 1000 : time))
+
+/** Epoch milliseconds, from those, from seconds, from a date, or from Windows PowerShell's `{ "value": "/Date(…)/" }`. */
 export const OldTime = z
-  .union([z.number(), TimeText, z.object({ value: TimeText }).transform(({ value }) => value)])
+  .union([EpochTime, TimeText, z.object({ value: TimeText }).transform(({ value }) => value)])
   .pipe(z.number().min(0).max(Date.UTC(9999, 0)))
   .transform(Math.round)

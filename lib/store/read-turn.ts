@@ -1,7 +1,7 @@
 /** Reads one turn's files, whichever tool wrote them. Damage is reported in the turn, never thrown. */
 import { z } from 'zod'
 import { BridgeError } from '../contract/errors.ts'
-import { applyProgress, replyOf } from '../contract/progress.ts'
+import { replyOf } from '../contract/progress.ts'
 import { isUnfinished, type Turn, turnOf } from '../contract/turn.ts'
 import { readText } from './files.ts'
 import type { HandoffTurn } from './handoff.ts'
@@ -26,7 +26,7 @@ export function readTurn(layout: Layout, id: string, listed?: HandoffTurn): Turn
   }
 
   // Read in the reverse of the order in which a turn's end is written, so that the parts agree.
-  const progress = attempt('journal', JournalReader.readAll) ?? []
+  const soFar = attempt('journal', JournalReader.replay)
   const json = attempt('meta', (path) => readRecord(path, AnyObject))
   const record = json?.formatVersion === undefined ? undefined : attempt('meta', () => TurnRecord.parse(json))
   const prompt = attempt('prompt', readText)
@@ -47,9 +47,8 @@ export function readTurn(layout: Layout, id: string, listed?: HandoffTurn): Turn
 
   const { formatVersion: _, items, ...meta } = { ...record, id }
   if (!isUnfinished(meta.state)) return turnOf({ meta, prompt: prompt ?? '', reply, items, damaged })
-  const soFar = progress.reduce(applyProgress, items)
   meta.threadId ??= threadInLog(layout, id)
-  return turnOf({ meta, prompt: prompt ?? '', reply: replyOf(soFar), items: soFar, seq: progress.length, damaged })
+  return turnOf({ meta, prompt: prompt ?? '', reply: replyOf(soFar?.items ?? []), ...soFar, damaged })
 }
 
 /** A prompt that cannot be read is a damaged turn. Some other JSON file in the inbox is no turn at all. */

@@ -12,6 +12,9 @@ const WORKER = join(import.meta.dirname, `worker${extname(import.meta.filename)}
 
 export type Answer<Method extends keyof Reader> = Promise<Awaited<ReturnType<Reader[Method]>>>
 
+const shuttingDown = (): BridgeError =>
+  new BridgeError('interrupted', 'The bridge is shutting down. Try again once it is back.')
+
 /** Emits a store's root when records in it have changed, whoever changed them. */
 export class Readers extends EventEmitter<Record<string, [RecordIds]>> {
   #thread: { readonly worker: Worker; readonly rpc: BirpcReturn<WorkerSide, HostSide> } | undefined
@@ -22,10 +25,11 @@ export class Readers extends EventEmitter<Record<string, [RecordIds]>> {
     method: Method,
     args: Parameters<Reader[Method]>,
   ): Answer<Method> {
-    if (this.#closed) throw new BridgeError('interrupted', 'The bridge is shutting down. Try again once it is back.')
+    if (this.#closed) throw shuttingDown()
     try {
       return (await this.#rpc().ask(root, method, args)) as Awaited<Answer<Method>>
     } catch (cause) {
+      if (this.#closed) throw shuttingDown()
       if (cause instanceof Error) throw BridgeError.from(cause)
       const { code, error } = cause as ErrorBody
       throw new BridgeError(code, error)

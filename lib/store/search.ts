@@ -8,11 +8,11 @@ export interface Match {
   readonly expression: string
 }
 
-/** Case and full-width forms make no difference. */
+/** Case and full-width forms make no difference. Upper case, because a letter's lower case can depend on its place. */
 function wordsOf(text: string): string[] {
   return text
     .normalize('NFKC')
-    .toLowerCase()
+    .toUpperCase()
     .split(/[\s\p{Cc}]+/u)
     .filter(Boolean)
 }

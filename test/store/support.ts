@@ -1,0 +1,95 @@
+// A store in a directory of its own, and the records that the tests put in it.
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join, relative } from 'node:path'
+import { onTestFinished } from 'vitest'
+import { type TurnMeta, turnOf, UNKNOWN_META } from '../../lib/contract/turn.ts'
+import { Readers } from '../../lib/store/readers.ts'
+import { Store, storeRoot } from '../../lib/store/store.ts'
+import { ROOT } from '../support/codex-home.ts'
+
+/** The conversations of `.bridge-sample/`. */
+export const SAMPLE = {
+  renamed: 'c-20261210-091502-5d1f7a30',
+  promoted: 'c-20261209-140311-b7e2046c',
+  archived: 'c-20261201-173045-90c3fa58',
+  handoff: 'c-20261118-102233-a41c',
+  threadInJson: 'm-20261103-201544-e5a1',
+  threadInLog: 'm-20261102-154820-2b9f',
+  noReply: 'm-20261101-110907-d36c',
+}
+
+export const thread = (n: number) => `00000000-0000-7000-8000-${String(n).padStart(12, '0')}`
+
+let clock = Date.UTC(2027, 0)
+
+/** A finished turn, later than every one before it. */
+export function aTurn(conversationId: string, prompt: string, reply = 'OK', meta: Partial<TurnMeta> = {}) {
+  clock += 1000
+  const created_at = new Date(clock).toISOString()
+  return turnOf({
+    prompt,
+    reply,
+    meta: { ...UNKNOWN_META, id: `m-${clock}`, conversationId, state: 'done', created_at, ...meta },
+  })
+}
+
+export function temporaryDirectory() {
+  const dir = mkdtempSync(join(tmpdir(), 'bridge-store-'))
+  onTestFinished(() => rmSync(dir, { recursive: true, force: true }))
+  return dir
+}
+
+/** A worker thread of its own: what another process, or a restarted one, would have. */
+export function newReaders() {
+  const readers = new Readers()
+  onTestFinished(() => readers.close())
+  return readers
+}
+
+export function openStore(workspace = temporaryDirectory(), readers = newReaders()) {
+  const store = new Store(workspace, readers)
+  const path = (name: string) => join(store.layout.root, name)
+  const list = async (request = {}) => (await store.ask('list', { archived: false, ...request })).conversations
+  return Object.assign(store, {
+    workspace,
+    readers,
+    path,
+    list,
+    ids: async (request = {}) => (await list(request)).map(({ id }) => id),
+    turns: async (id: string) => (await store.ask('page', id)).turns,
+    /** Writes a file as another tool would. */
+    put(name: string, content: string | Buffer | object) {
+      mkdirSync(dirname(path(name)), { recursive: true })
+      const raw = typeof content === 'string' || Buffer.isBuffer(content)
+      writeFileSync(path(name), raw ? content : JSON.stringify(content))
+    },
+  })
+}
+export type TestStore = ReturnType<typeof openStore>
+
+export function openSample() {
+  const workspace = temporaryDirectory()
+  cpSync(join(ROOT, '.bridge-sample'), storeRoot(workspace), { recursive: true })
+  return openStore(workspace)
+}
+
+/** Every regular file below `dir`, with its bytes. */
+export function filesIn(dir: string) {
+  const files = readdirSync(dir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
+  const paths = files.map(({ parentPath, name }) => join(parentPath, name))
+  return Object.fromEntries(paths.map((path) => [relative(dir, path), readFileSync(path, 'latin1')]))
+}
+
+/** All that the index can tell about a store. */
+export async function viewOf(store: TestStore, queries: string[]) {
+  const conversations = [...(await store.list()), ...(await store.list({ archived: true }))]
+  const threads = conversations.flatMap(({ threadId, earlierThreadIds }) => [threadId ?? [], earlierThreadIds].flat())
+  return {
+    conversations,
+    digests: await Promise.all(conversations.map(({ id }) => store.ask('digests', id))),
+    owners: (await store.ask('findAll', threads)).map((conversation) => conversation?.id),
+    unfinished: (await store.ask('unfinished', [])).map(({ id }) => id).sort(),
+    found: await Promise.all(queries.map((q) => store.ids({ q }))),
+  }
+}
