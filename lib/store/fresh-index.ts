@@ -6,8 +6,9 @@ import { lstatSync, rmSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import { BridgeError } from '../contract/errors.ts'
+import { RecordId } from '../contract/settings.ts'
 import { stampOf } from './files.ts'
-import { IndexDb, isIndexFault } from './index-db.ts'
+import { IndexDb, isIndexFault, PAGE_BYTES } from './index-db.ts'
 import { INDEXED_FOLDERS, Indexer, noIds, type RecordIds } from './indexer.ts'
 import { HANDOFF_FILE, type Layout } from './layout.ts'
 import { Watchers } from './watchers.ts'
@@ -74,7 +75,7 @@ export class FreshIndex {
 
   /** Marks records as changed. They are indexed before the next query. */
   touch(kind: keyof RecordIds, ids: readonly string[]): void {
-    for (const id of ids) this.#touched[kind].add(id)
+    for (const id of ids) if (RecordId.safeParse(id).success) this.#touched[kind].add(id)
     // The bridge's own removals need no long wait.
     this.#unschedule()
     this.#schedule()
@@ -109,7 +110,8 @@ export class FreshIndex {
     const files = ['', '-journal', '-wal', '-shm'].map((suffix) => this.#layout.index + suffix)
     try {
       this.#layout.hideFromGit()
-      if (remedy === 'rebuild' || files.some(isLink)) for (const file of files) rmSync(file, { force: true })
+      if (remedy === 'rebuild' || files.some(isLink) || isCutShort(this.#layout.index))
+        for (const file of files) rmSync(file, { force: true })
       return this.#layout.index
     } catch {
       return ':memory:'
@@ -178,4 +180,9 @@ export class FreshIndex {
 function isLink(file: string): boolean {
   const stats = lstatSync(file, { throwIfNoEntry: false })
   return stats !== undefined && (!stats.isFile() || stats.nlink > 1)
+}
+
+/** SQLite notices missing pages, but fills the rest of a cut page with zeros. */
+function isCutShort(file: string): boolean {
+  return (lstatSync(file, { throwIfNoEntry: false })?.size ?? 0) % PAGE_BYTES !== 0
 }

@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { messageOf } from '../contract/errors.ts'
 import { RecordId, Slug, ThreadId } from '../contract/settings.ts'
 import { FILES, HANDOFF_FILE, type Layout } from './layout.ts'
-import { lenient, OldNumber, OldTime } from './old-values.ts'
+import { lenient, OldNumber, OldTime, oneLine } from './old-values.ts'
 import { readRecord } from './records.ts'
 
 const HandoffTurn = z
@@ -25,7 +25,7 @@ const HandoffTurn = z
 
 const HandoffConversation = z.object({
   id: RecordId,
-  title: lenient(z.string().min(1)),
+  title: lenient(z.string().transform(oneLine).pipe(z.string().min(1))),
   threadId: lenient(ThreadId),
   model: lenient(Slug),
   reasoning: lenient(Slug),

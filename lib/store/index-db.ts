@@ -8,6 +8,8 @@ import { matchesOf, termsOf } from './search.ts'
 import type { TurnDigest } from './summary.ts'
 
 const BUSY_TIMEOUT_MS = 30_000
+/** SQLite's default. */
+export const PAGE_BYTES = 4096
 
 /** `origin` is part of the schema's text, so an index that was copied or planted here never passes for ours. */
 const schema = (origin: string): string => `

@@ -25,7 +25,7 @@ const OldRecord = z.object({
   resumeThreadId: lenient(ThreadId),
   exit_code: lenient(OldNumber),
   duration_s: lenient(OldNumber),
-  usage: lenient(Usage),
+  usage: lenient(z.record(z.string(), OldNumber).pipe(Usage)),
   error: lenient(z.string().min(1)),
 })
 type OldRecord = z.output<typeof OldRecord>
@@ -72,7 +72,7 @@ function stateOf({ state }: OldRecord, failed: boolean, reply: string): TurnStat
 
 /** PowerShell writes CRLF, and ends every file with one. */
 function tidy(text = ''): string {
-  return text.replaceAll(/\r+\n/g, '\n').trimEnd()
+  return text.replaceAll(/\r+\n|\r/g, '\n').trimEnd()
 }
 
 /** The local time in the id, else when the prompt was saved. */

@@ -1,4 +1,5 @@
 /** Values as the older tools, and PowerShell's `ConvertTo-Json`, spell them. */
+import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
 
 /** One odd field must not cost the record. */
@@ -18,3 +19,10 @@ export const OldTime = z
   .union([EpochTime, TimeText, z.object({ value: TimeText }).transform(({ value }) => value)])
   .pipe(z.number().min(0).max(Date.UTC(9999, 0)))
   .transform(Math.round)
+
+/** For a title, which is shown in lists and on terminals. */
+export function oneLine(text: string): string {
+  return stripVTControlCharacters(text)
+    .replaceAll(/\p{Cc}+/gu, ' ')
+    .trim()
+}

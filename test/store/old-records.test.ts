@@ -57,6 +57,18 @@ describe('dsh-codex-handoff', () => {
     },
   )
 
+  test('numbers saved as text are numbers, and a title is one plain line', async () => {
+    const store = openStore()
+    store.put('conversations.json', { conversations: [{ id: 'c-1', title: '\u001b[32m两\n行\u001b[0m\0' }] })
+    store.put('outbox/m-1.prompt.md', 'Hello')
+    const usage = { input_tokens: '9', output_tokens: '2' }
+    store.put('inbox/m-1.json', { conversationId: 'c-1', exit_code: '0', duration_s: '1.5', usage })
+    expect(await store.list()).toMatchObject([{ title: '两 行' }])
+    expect(await store.turns('c-1')).toMatchObject([
+      { exitCode: 0, durationMs: 1500, meta: { usage: { input_tokens: 9, output_tokens: 2 } } },
+    ])
+  })
+
   test('a turn that a crash left running is interrupted', async () => {
     const store = openStore()
     store.put('outbox/m-1.prompt.md', 'Hello')
@@ -131,6 +143,7 @@ describe('gpt_bridge.ps1', () => {
 const crlf = (text: string) => text.replaceAll('\n', '\r\n')
 const SAVED_AS = {
   CRLF: (text: string) => crlf(`${text}\n`),
+  CR: (text: string) => text.replaceAll('\n', '\r'),
   'UTF-8 with a byte-order mark': (text: string) => `\uFEFF${text}`,
   'UTF-16 little-endian': (text: string) => Buffer.from(`\uFEFF${crlf(text)}\r\n`, 'utf16le'),
   'UTF-16 big-endian': (text: string) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),

@@ -44,7 +44,7 @@ test('a new title is found, and the one it replaced is not', async () => {
 test('a search finds exactly the conversations that hold each of its words, page by page', async () => {
   const unit = fc.constantFrom(...'abAZσςΣ中文😀"* \n')
   const store = openStore()
-  const texts = fc.sample(fc.string({ unit, minLength: 8, maxLength: 30 }), { seed: 2, numRuns: 40 })
+  const texts = await fc.sample(fc.string({ unit, minLength: 8, maxLength: 30 }), { seed: 2, numRuns: 40 })
   const said = new Map<string, string>()
   for (const [at, text] of texts.entries()) {
     const id = `c-${at % 20}`

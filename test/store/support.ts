@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join, relative } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { type TurnMeta, turnOf, UNKNOWN_META } from '../../lib/contract/turn.ts'
+import { newId } from '../../lib/store/layout.ts'
 import { Readers } from '../../lib/store/readers.ts'
 import { Store, storeRoot } from '../../lib/store/store.ts'
 import { ROOT } from '../support/codex-home.ts'
@@ -30,7 +31,7 @@ export function aTurn(conversationId: string, prompt: string, reply = 'OK', meta
   return turnOf({
     prompt,
     reply,
-    meta: { ...UNKNOWN_META, id: `m-${clock}`, conversationId, state: 'done', created_at, ...meta },
+    meta: { ...UNKNOWN_META, id: newId('m', clock), conversationId, state: 'done', created_at, ...meta },
   })
 }
 
