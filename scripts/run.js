@@ -1,0 +1,34 @@
+/** `npm start`, `npm test` and `npm run bench`. It runs before anything is installed, on a Node as old as 20. */
+import { ensureChromium, ensureNode, ensurePackages, ensurePowerShell } from './setup.js'
+import { run, SetupError } from './shell.js'
+
+/** @type {Record<string, (args: string[]) => Promise<void>>} */
+const COMMANDS = {
+  start: (args) => run('node', 'scripts/start.ts', ...args),
+
+  async test() {
+    await ensureChromium()
+    await ensurePowerShell()
+    // Biome's lint checks the format too.
+    for (const script of ['lint', 'typecheck', 'build']) await run('pnpm', 'run', script)
+    await run('pnpm', 'exec', 'vitest', 'run')
+    await run('pnpm', '--dir', 'e2e', 'exec', 'playwright', 'test')
+  },
+
+  async bench(args) {
+    await ensureChromium()
+    await run('node', 'bench/main.ts', ...args)
+  },
+}
+
+const [name = '', ...args] = process.argv.slice(2)
+try {
+  const command = COMMANDS[name]
+  if (!command) throw new SetupError(`Usage: node scripts/run.js ${Object.keys(COMMANDS).join('|')}`)
+  await ensureNode()
+  await ensurePackages()
+  await command(args)
+} catch (error) {
+  console.error(error instanceof SetupError ? error.message : error)
+  process.exitCode = 1
+}

@@ -1,0 +1,74 @@
+/** Gets what a fresh machine lacks. Programs go into the checkout's `.local/`, and onto this process's `PATH`. */
+import { readFileSync, rmSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { findChromium, findProgram } from './programs.js'
+import { outputOf, ROOT, run, SetupError } from './shell.js'
+
+const NODE_TO_FETCH = 24
+
+/** @type {{ packageManager: string, engines: { node: string } }} */
+const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'))
+
+/**
+ * Puts a prefix in `.local/` first on `PATH`, with the places where conda and npm keep programs on any platform.
+ * @param {string} name
+ */
+function usePrefix(name) {
+  const prefix = join(ROOT, '.local', name)
+  process.env.PATH = [join(prefix, 'bin'), join(prefix, 'Library', 'bin'), prefix, process.env.PATH].join(delimiter)
+  return prefix
+}
+
+/**
+ * Does nothing when `isReady` holds, at once or with an earlier download.
+ * @param {{ name: string, spec: string, isReady: () => boolean, remedy: string }} program
+ */
+async function ensureFromConda({ name, spec, isReady, remedy }) {
+  if (isReady()) return
+  const prefix = usePrefix(name)
+  if (isReady()) return
+  if (!findProgram('micromamba')) throw new SetupError(`${remedy} With micromamba on PATH, this command fetches it.`)
+  console.log(`Fetching ${spec} into ${prefix}`)
+  rmSync(prefix, { recursive: true, force: true })
+  await run('micromamba', 'create', '--yes', '--quiet', '-p', prefix, '--override-channels', '-c', 'conda-forge', spec)
+  if (!isReady()) throw new SetupError(`The copy in ${prefix} does not run here. ${remedy}`)
+}
+
+export function ensureNode() {
+  const oldest = manifest.engines.node.replace('>=', '')
+  return ensureFromConda({
+    name: 'node',
+    spec: `nodejs=${NODE_TO_FETCH}`,
+    isReady: () => outputOf('node', '--version').slice(1).localeCompare(oldest, 'en', { numeric: true }) >= 0,
+    remedy: `Node ${oldest} or later is needed, and this is ${process.versions.node}. Install Node ${NODE_TO_FETCH}.`,
+  })
+}
+
+export function ensurePowerShell() {
+  return ensureFromConda({
+    name: 'powershell',
+    spec: 'powershell',
+    isReady: () => outputOf('pwsh', '-Version') !== '',
+    remedy: 'The test of gpt_bridge.ps1 needs pwsh. Install PowerShell 7.',
+  })
+}
+
+/** The pinned pnpm, which `dsh plugin` takes from `PATH` too, and with it both packages. */
+export async function ensurePackages() {
+  const spec = manifest.packageManager
+  const prefix = usePrefix(spec.replace('@', '-'))
+  // Another pnpm is not asked for its version, since it may answer by downloading this one.
+  const pnpm = join(prefix, process.platform === 'win32' ? 'pnpm.cmd' : 'bin/pnpm')
+  if (outputOf(pnpm, '--version') === '') await run('npm', 'install', '--global', '--prefix', prefix, spec)
+  for (const directory of ['.', 'e2e']) await run('pnpm', '--dir', directory, 'install', '--frozen-lockfile')
+}
+
+export async function ensureChromium() {
+  if (findChromium()) return
+  const isDebianRoot = process.getuid?.() === 0 && /^ID=debian$/m.test(outputOf('cat', '/etc/os-release'))
+  // Ubuntu has apt-get too, but its package only points to a snap.
+  if (!isDebianRoot) return run('pnpm', '--dir', 'e2e', 'exec', 'playwright', 'install', 'chromium')
+  process.env.DEBIAN_FRONTEND = 'noninteractive'
+  await run('apt-get', 'update')
+  await run('apt-get', 'install', '--yes', '--no-install-recommends', 'chromium', 'fonts-noto-cjk')
+}
