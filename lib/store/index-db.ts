@@ -8,6 +8,8 @@ import { matchesOf, termsOf } from './search.ts'
 import type { TurnDigest } from './summary.ts'
 
 const BUSY_TIMEOUT_MS = 30_000
+/** SQLite's default. */
+export const PAGE_BYTES = 4096
 
 /** `origin` is part of the schema's text, so an index that was copied or planted here never passes for ours. */
 const schema = (origin: string): string => `
@@ -187,7 +189,7 @@ export class IndexDb {
 }
 
 function parseCursor(cursor: string): string[] {
-  const parts = /^(-?[\d.]+) (.+)$/s.exec(Buffer.from(cursor, 'base64url').toString())
-  if (parts) return parts
+  const parts = /^(\S+) (.+)$/s.exec(Buffer.from(cursor, 'base64url').toString())
+  if (parts && !Number.isNaN(Number(parts[1]))) return parts
   throw new BridgeError('invalid', '"cursor" is not one that /list gave. Pass "nextCursor" back unchanged.')
 }
