@@ -29,8 +29,8 @@ export async function adopt(workspace: Workspace, threadId: string): Promise<Con
     await store.editConversation(id, { title, threadId, model, reasoning }, now)
     return workspace.conversation(id)
   }
-  const find = (): Promise<Conversation | undefined> => store.ask('find', threadId)
-  return (await find()) ?? workspace.exclusively('adopt', async () => (await find()) ?? create())
+  const [known] = await store.ask('findAll', [threadId])
+  return known ?? workspace.exclusively('adopt', async () => (await store.ask('findAll', [threadId]))[0] ?? create())
 }
 
 export function threadOf({ id, threadId }: Conversation): string {

@@ -41,7 +41,7 @@ export class Bridge {
   readonly #work = new Set<Promise<unknown>>()
   readonly #closing = new AbortController()
   /** Aborts when the bridge begins to close. */
-  readonly signal = this.#closing.signal
+  readonly signal: AbortSignal = this.#closing.signal
 
   /** Touches neither the disk nor Codex. */
   constructor(options: Options, host: Host) {

@@ -38,12 +38,12 @@ export class Workspace {
   }
 
   /** Does `work` after the conversation's earlier turns, whichever process sent them. */
-  inOrder<T>(conversationId: string, work: () => Promise<T>, signal = this.bridge.signal): Promise<T> {
+  inOrder<T>(conversationId: string, work: () => Promise<T>, signal: AbortSignal = this.bridge.signal): Promise<T> {
     return this.exclusively(`conversation:${conversationId}`, work, signal)
   }
 
   /** Does `work` while no process does other work of that name in this store. */
-  exclusively<T>(name: string, work: () => Promise<T>, signal = this.bridge.signal): Promise<T> {
+  exclusively<T>(name: string, work: () => Promise<T>, signal: AbortSignal = this.bridge.signal): Promise<T> {
     const { lanes, locks } = this.bridge
     const key = `${this.path}\n${name}`
     const indexed = async (): Promise<T> => {

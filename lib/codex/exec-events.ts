@@ -58,9 +58,8 @@ export type ExecEvent =
 
 export function parseExecLine(text: string, workspace: string): ExecEvent | undefined {
   const line = tryJson(ExecLine, text)
-  switch (line?.type) {
-    case undefined:
-      return undefined
+  if (line === undefined) return undefined
+  switch (line.type) {
     case 'thread.started':
       return { type: 'thread', threadId: line.thread_id }
     case 'turn.completed':

@@ -36,9 +36,8 @@ export class TurnListener implements Listener {
 
   notification(method: string, params: unknown): void {
     const event = parseNotification(method, params, this.#place)
-    switch (event?.type) {
-      case undefined:
-        break
+    if (event === undefined) return
+    switch (event.type) {
       case 'heard':
         this.heard++
         break
@@ -56,8 +55,9 @@ export class TurnListener implements Listener {
         this.#timer ??= setTimeout(() => this.#flush(), OUTPUT_BATCH_MS)
         break
       default:
-        if (event.type === 'item' && event.item.type === 'fileChange')
+        if (event.type === 'item' && event.item.type === 'fileChange') {
           this.#patches.set(event.item.id, event.item.changes)
+        }
         this.#flush()
         this.#port.progress(event)
     }

@@ -17,7 +17,7 @@ export async function serveLoopback(
     origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     async close() {
       server.closeAllConnections()
-      await once(server.close(), 'close')
+      await new Promise((resolve) => server.close(resolve))
     },
   }
 }

@@ -1,0 +1,33 @@
+#!/usr/bin/env node
+/** The `codex-bridge` command. It runs the same core as the plugin, with or without a DSH beside it. */
+import { Command, CommanderError } from 'commander'
+import { BridgeError } from '../contract/errors.ts'
+import { PACKAGE } from '../package.ts'
+import { EXIT, exitCodeOf } from './exit-codes.ts'
+import { addInspectCommands } from './inspect-commands.ts'
+import { printJson, tell } from './output.ts'
+import { addRecordCommands } from './record-commands.ts'
+import { addTurnCommands } from './turn-commands.ts'
+
+const program = new Command('codex-bridge')
+  .description('Multi-turn conversations with your local Codex, kept in <workspace>/.bridge/.')
+  .version(PACKAGE.version)
+  .showHelpAfterError('Run it with --help to see how it is used.')
+  .exitOverride()
+addTurnCommands(program)
+addRecordCommands(program)
+addInspectCommands(program)
+
+// A reader that has seen enough, such as `head`, must not end a turn.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+
+try {
+  await program.parseAsync()
+} catch (cause) {
+  const usage = cause instanceof CommanderError
+  const error = usage ? new BridgeError('invalid', cause.message.replace(/^error: /, '')) : BridgeError.from(cause)
+  process.exitCode = usage && cause.exitCode === 0 ? EXIT.ok : exitCodeOf(error.code)
+  if (!usage) tell(`codex-bridge: ${error.message}\n`)
+  const wantsJson = process.argv.includes('--json') || process.argv[2] === 'run'
+  if (wantsJson && process.exitCode !== EXIT.ok) printJson(error)
+}

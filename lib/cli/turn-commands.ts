@@ -1,0 +1,135 @@
+/** The commands that spend quota: `send`, `review` and `run`. */
+import { resolve } from 'node:path'
+import { type Command, Option } from 'commander'
+import { z } from 'zod'
+import { narrate } from '../bridge/narration.ts'
+import { resultOf } from '../bridge/outcome.ts'
+import { review } from '../bridge/review.ts'
+import type { Run } from '../bridge/run.ts'
+import { send } from '../bridge/send.ts'
+import { ensureCodex } from '../bridge/status.ts'
+import { BridgeError } from '../contract/errors.ts'
+import { parseRequest, ReviewRequest, SendRequest } from '../contract/requests.ts'
+import type { TurnResult } from '../contract/responses.ts'
+import { Provider } from '../contract/settings.ts'
+import { EXIT, exitCodeOf } from './exit-codes.ts'
+import { messageAndFlags } from './message.ts'
+import { print, printJson, tell } from './output.ts'
+import { addressOf } from './record-commands.ts'
+import { type ChoiceFlags, command, inWorkspace, OPTIONS } from './session.ts'
+
+interface TurnFlags extends ChoiceFlags {
+  readonly timeout?: string
+  readonly resume?: string
+  readonly image?: readonly string[]
+}
+
+interface RunFlags extends TurnFlags {
+  readonly modelBaseUrl?: string
+  readonly modelApiKeyEnv?: string
+  readonly dangerouslyBypassApprovalsAndSandbox?: boolean
+  readonly install?: boolean
+}
+
+const Timeout = z.object({ '--timeout': z.coerce.number('must be a number of seconds').positive().optional() })
+const ProviderFlags = z.object({
+  '--model-base-url': Provider.shape.baseUrl,
+  '--model-api-key-env': Provider.shape.apiKeyEnv,
+})
+
+export function addTurnCommands(program: Command): void {
+  const withOptions = (made: Command, ...names: (keyof typeof OPTIONS)[]): Command =>
+    names.reduce((result, name) => result.addOption(OPTIONS[name]()), made)
+  const all = Object.keys(OPTIONS) as (keyof typeof OPTIONS)[]
+
+  withOptions(command(program, 'send [message]', 'send a message ("-" reads it from standard input)'), ...all)
+    .option('-r, --resume <id>', 'the conversation or Codex thread to continue')
+    .option('-i, --image <file>', 'attach an image; may be repeated', (file, files: string[] = []) => [
+      ...files,
+      resolve(file),
+    ])
+    .action(sendAction)
+
+  const reviewing = command(program, 'review', "run Codex's code review, of the uncommitted work by default")
+  withOptions(reviewing, 'model', 'reasoning', 'isolate', 'timeout')
+    .addOption(new Option('--uncommitted', 'review the uncommitted work').conflicts(['base', 'commit']))
+    .option('--base <branch>', 'review the changes against this branch')
+    .option('--commit <commit>', 'review this commit')
+    .action((flags: TurnFlags) =>
+      inWorkspace(flags, configOf(flags), async (workspace, signal) =>
+        converse(await review(workspace, parseRequest(ReviewRequest, flags), { signal }), flags),
+      ),
+    )
+
+  withOptions(
+    command(program, 'run [task]', 'do a task unattended, in workspace-write, and print one JSON result'),
+    ...all,
+  )
+    .option('--model-base-url <url>', 'a Responses API endpoint, for this run alone')
+    .option('--model-api-key-env <name>', 'the variable that holds its key')
+    .addOption(
+      new Option('--dangerously-bypass-approvals-and-sandbox', 'no sandbox: for containers').conflicts('sandbox'),
+    )
+    .option('--install', 'fetch @openai/codex when no Codex is found')
+    .action(runAction)
+}
+
+/** There is no config row here, so the flag that asks for a sandbox is also the ceiling. */
+function configOf({ sandbox, timeout }: TurnFlags): object {
+  const seconds = parseRequest(Timeout, { '--timeout': timeout })['--timeout']
+  return { maxSandbox: sandbox, timeoutMs: seconds && seconds * 1000 }
+}
+
+async function sendAction(argument: string | undefined, given: TurnFlags): Promise<void> {
+  const flags = await messageAndFlags(argument, given)
+  // `--resume "$id"` with an unset variable must not start afresh.
+  if (flags.resume === '') throw new BridgeError('invalid', '--resume is empty. Give a conversation or a thread.')
+  const request = parseRequest(SendRequest, { ...flags, ...addressOf(flags.resume), images: flags.image })
+  await inWorkspace(flags, configOf(flags), async (workspace, signal) =>
+    converse(await send(workspace, request, { signal }), flags),
+  )
+}
+
+async function runAction(argument: string | undefined, given: RunFlags): Promise<void> {
+  const sandbox = given.dangerouslyBypassApprovalsAndSandbox
+    ? 'danger-full-access'
+    : (given.sandbox ?? 'workspace-write')
+  const flags = await messageAndFlags(argument, { ...given, sandbox })
+  const request = parseRequest(SendRequest, flags)
+  await inWorkspace(flags, { ...configOf(flags), provider: providerOf(flags) }, async (workspace, signal) => {
+    if (flags.install) await ensureCodex(workspace.bridge, (directory) => tell(`Fetching Codex into ${directory}\n`))
+    const run = await send(workspace, request, { signal })
+    const { state: status, reply: finalAnswer, ...rest } = await follow(run, false)
+    const { items, durationMs } = await run.finished
+    printJson({ status, finalAnswer, trajectory: items, durationMs: durationMs ?? 0, ...rest })
+  })
+}
+
+function providerOf({ modelBaseUrl, modelApiKeyEnv }: RunFlags): Provider | undefined {
+  if (modelBaseUrl === undefined && modelApiKeyEnv === undefined) return undefined
+  const flags = parseRequest(ProviderFlags, { '--model-base-url': modelBaseUrl, '--model-api-key-env': modelApiKeyEnv })
+  return { baseUrl: flags['--model-base-url'], apiKeyEnv: flags['--model-api-key-env'] }
+}
+
+async function converse(run: Run, { json }: TurnFlags): Promise<void> {
+  // On a terminal, what was streamed is the reply. A pipe gets the reply alone, at the end.
+  const streaming = !json && process.stdout.isTTY
+  const result = await follow(run, streaming)
+  if (json) printJson(result)
+  else if (!streaming && result.reply !== '') print(result.reply.endsWith('\n') ? result.reply : `${result.reply}\n`)
+}
+
+/** Tells a turn's progress as it comes, and sets the exit code by its end. */
+async function follow(run: Run, messagesToStdout: boolean): Promise<TurnResult> {
+  tell(`conversationId: ${run.conversationId}\n`)
+  const live = run.turn.meta.engine === 'live'
+  narrate(run, (text, messageId) => {
+    if (messageId !== undefined && messagesToStdout) print(text)
+    // `exec` gives a message whole, and its last one is the reply, which would then be there twice.
+    else if (messageId === undefined || live) tell(text)
+  })
+  const result = resultOf(await run.finished)
+  if (result.state !== 'done') tell(`codex-bridge: ${result.error ?? 'The turn was cancelled.'}\n`)
+  process.exitCode = result.code ? exitCodeOf(result.code) : result.state === 'done' ? EXIT.ok : EXIT.cancelled
+  return result
+}

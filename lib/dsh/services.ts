@@ -1,0 +1,115 @@
+/**
+ * The parts of DSH's services that the plugin uses, in the shapes of 0.1.0-rc.8 and of the 0.2 line.
+ * They are declared here because a second copy of DSH's packages in a profile breaks every tool call.
+ */
+import type { IncomingMessage } from 'node:http'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Sandbox } from '../contract/settings.ts'
+import type { Handler } from '../http/handler.ts'
+
+export interface Session {
+  readonly id: string
+  readonly header: { readonly cwd?: string }
+}
+
+export interface Agent {
+  readonly session: Session
+}
+
+export interface TextBlock {
+  readonly type: 'text'
+  readonly text: string
+}
+
+export interface ToolCall {
+  readonly callId: string
+  readonly signal: AbortSignal
+  readonly agent?: Agent
+}
+
+export interface Tool<Value> {
+  readonly name: string
+  readonly description: string
+  readonly parameters: object
+  readonly output: {
+    readonly schema: object
+    render(args: unknown, value: Value): TextBlock[]
+    presentationMeta(args: unknown, value: Value): object
+  }
+  isConcurrencySafe(): boolean
+  execute(args: unknown, call: ToolCall): Promise<Value>
+}
+
+export interface JobOutcome {
+  readonly status: 'completed' | 'killed' | 'failed'
+  readonly detail?: string
+  /** The final text, in newer releases. */
+  readonly result?: string
+}
+
+export interface Jobs {
+  /** Only the newer shape has this, in which a job appends its output and its owner is a session's id. */
+  readonly readAt?: unknown
+  start(job: {
+    readonly kind: string
+    readonly label: string
+    readonly owner: Agent | string | undefined
+    run(handle?: { append(text: string): void }): {
+      cancel(): void
+      readonly done: Promise<JobOutcome>
+      readOutput?(): string
+    }
+  }): string
+}
+
+export interface SubagentTask {
+  readonly prompt: readonly { readonly type: string; readonly text?: string }[]
+  readonly parent: Agent
+  readonly signal: AbortSignal
+}
+
+export interface SubagentResult {
+  readonly output: TextBlock[]
+  readonly stopReason: 'completed' | 'aborted' | 'error'
+  readonly diagnostic?: string
+}
+
+export interface SubagentProvider {
+  readonly name: string
+  readonly capabilities: Readonly<Record<string, boolean>>
+  readonly inheritsParentContext: boolean
+  start(task: SubagentTask): Promise<{
+    readonly id: string
+    readonly localAgent: undefined
+    readonly result: Promise<SubagentResult>
+    dispose(): Promise<void>
+  }>
+}
+
+interface Services {
+  readonly tools: { register<Value>(tool: Tool<Value>): () => void }
+  readonly subagents: { registerProvider(provider: SubagentProvider): () => void }
+  readonly jobs: Jobs
+  readonly webServer: { register(route: { kind: 'prefix'; path: string; handler: Handler }): () => void }
+  readonly webRuntime: { readonly trustedHosts?: readonly string[] }
+  readonly connection: { requestRejection?(request: IncomingMessage): number | undefined }
+  readonly sandboxPolicy: { resolve(request: { session?: Session }): { readonly mode: Sandbox } }
+  readonly workingDirectory: { get(session: Session): string | undefined }
+  readonly workspaceRegistry: { list(): readonly { readonly path: string }[] }
+  readonly sessions: { list(): readonly Session[] }
+  readonly sessionPersistence: { list(): Promise<readonly Session['header'][]> }
+}
+
+/** `undefined` where this release or this profile lacks the service. */
+export function service<Name extends keyof Services>(ctx: Context, name: Name): Services[Name] | undefined {
+  return ctx.get(name)
+}
+
+/** Holds a registration for as long as both the service and the plugin are there. */
+export function whenThere<Name extends keyof Services>(
+  ctx: Context,
+  name: Name,
+  register: (service: Services[Name]) => () => void,
+): void {
+  ctx.inject([name], (scope) => void scope.effect(() => register(scope.get(name))))
+}

@@ -1,0 +1,74 @@
+/** What the agent is told about the tools: their descriptions, their parameters and their result. */
+import { z } from 'zod'
+import { Engine, Isolation, Sandbox } from '../contract/settings.ts'
+
+/** Only a description: the contract's schemas check the arguments. */
+function parameters(shape: z.ZodRawShape): object {
+  const { $schema: _dialect, required = [], ...schema } = z.toJSONSchema(z.object(shape))
+  // Some model services reject a schema with no `required`.
+  return { ...schema, required }
+}
+
+const text = (description: string): z.ZodType => z.string().optional().describe(description)
+
+const shared = {
+  model: text('A Codex model, such as gpt-5.5. Leave it out unless the user names one.'),
+  reasoning: text('A reasoning effort that the model has, such as low, medium or high.'),
+  isolate: Isolation.optional().describe(
+    "What of the user's Codex set-up to leave out: plugins; mcp, which is plugins and MCP servers; or full, which is also their config, skills and the project's AGENTS.md.",
+  ),
+  run_in_background: z
+    .boolean()
+    .optional()
+    .describe('Return a job id at once. Read progress and the reply with job_output; stop it with job_kill.'),
+}
+
+export const CHAT_TOOL = {
+  name: 'codex_gpt',
+  description: [
+    "Talk to OpenAI's GPT through the user's local Codex CLI, which can read this workspace and run commands in it.",
+    'Use it when the user asks for GPT or Codex, for a second opinion, or to hand over a well-defined piece of work.',
+    "It spends the user's Codex quota, and it sees nothing of this conversation: put what it needs in the message.",
+    'Every result ends with a conversationId. Pass that to continue with the full history, also after a failure; leave it out to start afresh.',
+    'A conversation keeps its model, reasoning and sandbox. Codex cannot write unless the sandbox is workspace-write.',
+    'Calls to different conversations run in parallel.',
+  ].join(' '),
+  parameters: parameters({
+    message: z.string().describe('What to say to Codex.'),
+    conversationId: text('From an earlier result, to continue that conversation.'),
+    threadId: text('The UUID of a Codex thread that began elsewhere, to continue it.'),
+    sandbox: Sandbox.optional().describe("What Codex may touch. It cannot be wider than this session's own mode."),
+    engine: Engine.optional().describe('live lets the user watch the text stream in the sidebar, and steer it.'),
+    images: z.array(z.string()).optional().describe('Paths of PNG, JPEG, GIF or WebP files to attach.'),
+    outputSchema: z
+      .looseObject({})
+      .optional()
+      .describe(
+        'A JSON Schema for the reply. Each object needs additionalProperties: false and every property required.',
+      ),
+    ...shared,
+  }),
+}
+
+export const REVIEW_TOOL = {
+  name: 'codex_review',
+  description: [
+    "Run Codex's own code review on this git repository. It reads only, and spends the user's Codex quota.",
+    'With no target it reviews the uncommitted work. It takes no instructions: to ask about its findings, pass the conversationId of the result to codex_gpt.',
+  ].join(' '),
+  parameters: parameters({
+    base: text('Review the changes against this branch.'),
+    commit: text('Review this one commit.'),
+    ...shared,
+  }),
+}
+
+/** The result has the fields of `/send`; a background call has only these, and `jobId`. */
+export const RESULT_SCHEMA = {
+  type: 'object',
+  properties: Object.fromEntries(
+    ['workspace', 'conversationId', 'turnId', 'state', 'reply', 'jobId'].map((name) => [name, { type: 'string' }]),
+  ),
+  required: ['workspace', 'conversationId', 'turnId', 'state'],
+  additionalProperties: true,
+}

@@ -1,0 +1,89 @@
+/** The agent's tools. A turn that fails is a result like any other, because the agent needs its conversation's id. */
+import type { Context } from '@deepseek-ai/cordis'
+import { z } from 'zod'
+import type { Bridge } from '../bridge/bridge.ts'
+import { review } from '../bridge/review.ts'
+import type { Run } from '../bridge/run.ts'
+import { send } from '../bridge/send.ts'
+import type { Caller } from '../bridge/settle.ts'
+import type { Workspace } from '../bridge/workspace.ts'
+import { BridgeError } from '../contract/errors.ts'
+import { parseRequest, ReviewRequest, SendRequest } from '../contract/requests.ts'
+import type { CallResponse, TurnResult } from '../contract/responses.ts'
+import { startJob } from './jobs.ts'
+import { boundedResult, idLine, reportOf } from './report.ts'
+import { service, type Tool } from './services.ts'
+import { CHAT_TOOL, RESULT_SCHEMA, REVIEW_TOOL } from './tool-texts.ts'
+import { agentMode, agentWorkspace } from './workspaces.ts'
+
+const LABEL_CHARS = 80
+
+const Background = z.object({ run_in_background: z.boolean().default(false) })
+
+type Value = CallResponse & (TurnResult | { readonly state: string; readonly jobId: string })
+
+interface Task {
+  readonly label: string
+  start(workspace: Workspace, caller: Caller): Promise<Run>
+}
+
+export function chatTool(ctx: Context, bridge: Bridge): Tool<Value> {
+  return toolOf(ctx, bridge, CHAT_TOOL, (args) => {
+    // An agent must not be the one who approves.
+    const request = parseRequest(SendRequest.omit({ approvalKey: true }), args)
+    const label = request.message.trim().slice(0, LABEL_CHARS).replaceAll(/\s+/g, ' ').toWellFormed()
+    return { label, start: (workspace, caller) => send(workspace, request, caller) }
+  })
+}
+
+export function reviewTool(ctx: Context, bridge: Bridge): Tool<Value> {
+  return toolOf(ctx, bridge, REVIEW_TOOL, (args) => {
+    const request = parseRequest(ReviewRequest, args)
+    return { label: 'Code review', start: (workspace, caller) => review(workspace, request, caller) }
+  })
+}
+
+function toolOf(ctx: Context, bridge: Bridge, texts: typeof CHAT_TOOL, taskOf: (args: unknown) => Task): Tool<Value> {
+  return {
+    ...texts,
+    output: {
+      schema: RESULT_SCHEMA,
+      render: (_args, value) => [{ type: 'text', text: textOf(value) }],
+      presentationMeta: (_args, { workspace, conversationId, turnId, ...rest }) => ({
+        workspace,
+        conversationId,
+        turnId,
+        ...('jobId' in rest && { jobId: rest.jobId }),
+      }),
+    },
+    // The bridge itself queues the turns of one conversation.
+    isConcurrencySafe: () => true,
+    async execute(args, { agent, callId, signal }) {
+      const { label, start } = taskOf(args)
+      const workspace = agentWorkspace(ctx, bridge, agent)
+      const send = (signal: AbortSignal): Promise<Run> =>
+        start(workspace, { ceiling: agentMode(ctx, agent), callId, signal })
+      signal.throwIfAborted()
+      if (!parseRequest(Background, args).run_in_background) {
+        return { ...(await boundedResult(await send(signal))), workspace: workspace.path }
+      }
+      const jobs = service(ctx, 'jobs')
+      if (jobs === undefined)
+        throw new BridgeError('invalid', 'This DSH profile has no jobs. Leave "run_in_background" out.')
+      const { jobId, run } = await startJob(jobs, { label, agent, send })
+      return {
+        workspace: workspace.path,
+        conversationId: run.conversationId,
+        turnId: run.id,
+        state: run.turn.state,
+        jobId,
+      }
+    },
+  }
+}
+
+function textOf(value: Value): string {
+  if (!('jobId' in value)) return reportOf(value)
+  const advice = 'Read its progress and its reply with job_output, or stop it with job_kill.'
+  return `Codex is working in the background as job ${value.jobId}. ${advice}\n\n${idLine(value.conversationId)}`
+}

@@ -1,0 +1,21 @@
+/** The bridge's routes, as DSH's web server takes them. */
+import type { Context } from '@deepseek-ai/cordis'
+import type { Bridge } from '../bridge/bridge.ts'
+import { createHandler, type Handler, ROUTE_PREFIX } from '../http/handler.ts'
+import { service } from './services.ts'
+import { requestedWorkspace } from './workspaces.ts'
+
+export function webRoute(ctx: Context, bridge: Bridge): { kind: 'prefix'; path: string; handler: Handler } {
+  const handler = createHandler({
+    workspace: (directory) => requestedWorkspace(ctx, bridge, directory),
+    authorities: () => {
+      const connection = service(ctx, 'connection')
+      return {
+        rejection: connection?.requestRejection?.bind(connection),
+        trustedHosts: service(ctx, 'webRuntime')?.trustedHosts ?? [],
+      }
+    },
+    closing: bridge.signal,
+  })
+  return { kind: 'prefix', path: ROUTE_PREFIX, handler }
+}

@@ -1,0 +1,61 @@
+// Vitest fixtures: a world, and the bridge's routes served over it without DSH.
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { test as base } from 'vitest'
+import { Bridge } from '../../lib/bridge/bridge.ts'
+import { Config, optionsOf } from '../../lib/config.ts'
+import { createHandler } from '../../lib/http/handler.ts'
+import { type Api, apiAt } from './api.ts'
+import { createWorld, type World } from './world.ts'
+
+export async function serveBridge(world: World, config = {}, extraEnv = {}) {
+  const env = { ...world.env, ...extraEnv }
+  const bridge = new Bridge(optionsOf(Config.parse(config), env), { env, insideDsh: true })
+  const server = createServer(
+    createHandler({
+      workspace: async (directory) => bridge.workspace(directory ?? world.workspace),
+      authorities: () => ({ rejection: undefined, trustedHosts: [] }),
+      closing: bridge.signal,
+    }),
+  )
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  const api = apiAt(`http://127.0.0.1:${(server.address() as AddressInfo).port}`)
+  const turns = async (id: string) => (await api.get('read', { id, timeline: 0 })).turns
+  return {
+    ...api,
+    bridge,
+    server,
+    send: (body: object) => api.post('send', body),
+    turns,
+    lastTurn: async (id: string) => (await turns(id)).at(-1),
+    async close() {
+      await bridge.close()
+      server.close().closeAllConnections()
+    },
+  } satisfies Api & Record<string, unknown>
+}
+
+export type Served = Awaited<ReturnType<typeof serveBridge>>
+
+export const test = base.extend<{
+  world: World
+  serve: (config?: object, env?: object) => Promise<Served>
+  api: Served
+}>({
+  // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern.
+  world: async ({}, use) => {
+    const world = await createWorld()
+    await use(world)
+    await world.close()
+  },
+  serve: async ({ world }, use) => {
+    const served: Served[] = []
+    await use(async (config, env) => {
+      served.push(await serveBridge(world, config, env))
+      return served.at(-1) as Served
+    })
+    for (const { close } of served) await close()
+  },
+  api: async ({ serve }, use) => use(await serve()),
+})

@@ -1,0 +1,22 @@
+// Finds what a world's Codex has left running. It reads /proc, so it needs Linux.
+import { readdirSync, readFileSync } from 'node:fs'
+import type { World } from './world.ts'
+
+/** Every live process with this world's Codex home in its environment, but for DSH and the command line. */
+export function codexProcesses(world: World) {
+  return readdirSync('/proc').flatMap((pid) => {
+    try {
+      const read = (file: string) => readFileSync(`/proc/${pid}/${file}`, 'utf8').split('\0')
+      const args = read('cmdline')
+      const ours = read('environ').includes(`CODEX_HOME=${world.codexHome}`)
+      return ours && !/cli\/main\.|dsh\/lib\/bin\.js/.test(args.join(' '))
+        ? { pid: Number(pid), line: args.join(' ') }
+        : []
+    } catch {
+      return []
+    }
+  })
+}
+
+/** Those whose command line holds `text`. */
+export const running = (world: World, text: string) => codexProcesses(world).filter(({ line }) => line.includes(text))
