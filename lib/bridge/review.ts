@@ -1,4 +1,5 @@
 /** Codex's own code review, as a new conversation that can be continued. */
+import { tmpdir } from 'node:os'
 import { execa } from 'execa'
 import { BridgeError } from '../contract/errors.ts'
 import { parseRequest, type ReviewRequest } from '../contract/requests.ts'
@@ -16,7 +17,7 @@ export async function review(
   const { base, commit, model, reasoning, isolate } = request
   const type = base ? 'base' : commit ? 'commit' : 'uncommitted'
   const target = parseRequest(ReviewTarget, { type, ref: base ?? commit })
-  await requireTarget(workspace.path, target)
+  await requireTarget(workspace, target)
   const choices = { model, reasoning, isolate, engine: 'exec', sandbox: 'read-only' } as const
   return submit(workspace, { ...choices, message: describe(target), review: target }, caller)
 }
@@ -27,12 +28,14 @@ function describe(target: ReviewTarget): string {
 }
 
 /** Codex would spend quota to find out that there is no such thing. */
-async function requireTarget(cwd: string, target: ReviewTarget): Promise<void> {
+async function requireTarget({ path, bridge }: Workspace, target: ReviewTarget): Promise<void> {
+  // Windows looks for a program in the current directory first, so that is not the workspace.
+  const options = { env: bridge.codex.options.env, extendEnv: false, reject: false, cwd: tmpdir() }
   const ask = async (args: string[], fault: string): Promise<void> => {
-    const { failed, stderr, shortMessage } = await execa('git', ['-C', cwd, 'rev-parse', ...args], { reject: false })
+    const { failed, stderr, shortMessage } = await execa('git', ['-C', path, 'rev-parse', ...args], options)
     if (failed) throw new BridgeError('invalid', `${fault} (${stderr.split('\n')[0] || shortMessage}).`)
   }
-  await ask(['--git-dir'], `A review needs a git repository, and git finds none at ${cwd}`)
+  await ask(['--git-dir'], `A review needs a git repository, and git finds none at ${path}`)
   if (target.type === 'uncommitted') return
   await ask(['--verify', `${target.ref}^{commit}`], `There is no branch or commit "${target.ref}" to review`)
 }

@@ -17,7 +17,7 @@ const LOOPBACK = /^(localhost|\[::1\]|127(\.\d+){3})$/
 
 /** Throws unless the caller is trusted. */
 export function admit(request: IncomingMessage, peer: Peer | undefined, dsh: Authorities): void {
-  const refusal = peer?.principal ? ownerRule(peer) : dsh.rejection ? dsh.rejection(request) : ownRule(request, dsh)
+  const refusal = peer ? ownerRule(peer) : dsh.rejection ? dsh.rejection(request) : ownRule(request, dsh)
   if (refusal === 401) {
     const remedy = 'Request the /?token=… address that DSH printed, and send the cookie that it sets.'
     throw new BridgeError('unauthenticated', `DSH wants a login. ${remedy}`)

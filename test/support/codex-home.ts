@@ -8,7 +8,8 @@ export const ROOT = join(import.meta.dirname, '..', '..')
 export const CODEX = process.env.TEST_CODEX ?? join(ROOT, 'e2e/node_modules/@openai/codex/bin/codex.js')
 
 /** Writes `config.toml`. `top` holds more top-level keys, and `tables` more tables. */
-export function writeCodexHome(home: string, baseUrl: string, { top = '', tables = '' } = {}) {
+export function writeCodexHome(home: string, baseUrl: string, { top = '', tables = '', features = {} } = {}) {
+  const switches = Object.entries({ plugins: false, apps: false, ...features }).map(([name, on]) => `${name} = ${on}`)
   mkdirSync(home, { recursive: true })
   writeFileSync(
     join(home, 'config.toml'),
@@ -18,8 +19,7 @@ ${top}
 [analytics]
 enabled = false
 [features]
-plugins = false
-apps = false
+${switches.join('\n')}
 [model_providers.scripted]
 name = "Scripted"
 base_url = "${baseUrl}"

@@ -20,8 +20,8 @@ export async function createWorld() {
   mkdirSync(workspace)
   const codexHome = join(dir, 'codex')
   /** Rewrites Codex's `config.toml`, with more keys or tables. */
-  const configureCodex = ({ top = '', tables = '' } = {}) =>
-    writeCodexHome(codexHome, model.baseUrl, { top: `tools.update_plan.enabled = true\n${top}`, tables })
+  const configureCodex = ({ top = '', tables = '', features = {} } = {}) =>
+    writeCodexHome(codexHome, model.baseUrl, { top: `tools.update_plan.enabled = true\n${top}`, tables, features })
   configureCodex()
   const env: Record<string, string | undefined> = {
     PATH: process.env.PATH,
@@ -33,6 +33,9 @@ export async function createWorld() {
     DSH_CODEX_BRIDGE_STATE: join(dir, 'state'),
     // The scratch directory is inside this checkout, which git must not take for the workspace's repository.
     GIT_CEILING_DIRECTORIES: dir,
+    // Whatever Codex would fetch from elsewhere, such as its list of plugins, ends at the scripted model instead.
+    https_proxy: model.origin,
+    no_proxy: '127.0.0.1',
   }
   return {
     dir,

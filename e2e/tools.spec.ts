@@ -1,0 +1,146 @@
+// The real DSH agent, calling the plugin's tools.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { call } from '../test/support/agent.ts'
+import { addFile, gate, refuse, run, say } from '../test/support/model.ts'
+import { running } from '../test/support/processes.ts'
+import { cli, initRepository } from '../test/support/programs.ts'
+import { expect, test } from './support/fixtures.ts'
+
+const idIn = (text: string) => /^conversationId: (\S+)$/m.exec(text)?.[1]
+const jobIn = (text: string) => /as job (\S+)\./.exec(text)?.[1]
+const delegate = (prompt: string) => call('subagent_codex', { description: 'A task', prompt })
+const writable = { env: { DSH_PERMISSION_MODE: 'workspace-write' } }
+
+test('the agent continues a conversation by the id in its result, after a failure too', async ({
+  dsh,
+  agent,
+  world,
+}) => {
+  world.model.script('second', refuse('Out of credit.'))
+  world.model.script('third', run('env'))
+  const { results } = await agentDoes(
+    { dsh, agent },
+    { env: { OTHER_SERVICE_TOKEN: 'a-secret-of-dsh' } },
+    () => call('codex_gpt', { message: 'first', model: 'gpt-5.5', reasoning: 'low' }),
+    ([first]) => call('codex_gpt', { message: 'second', conversationId: idIn(first) }),
+    ([, second]) => call('codex_gpt', { message: 'third', conversationId: idIn(second) }),
+    () => call('codex_gpt', { message: '  ' }),
+  )
+
+  expect(results[0]).toContain('Echo: first')
+  expect(results[1]).toContain('Out of credit.')
+  expect(results[3]).toContain('"message": must not be blank')
+  const request = world.model.received('third')
+  expect(request).toMatchObject({
+    model: 'gpt-5.5',
+    effort: 'low',
+    history: ['first', 'Echo: first', 'second', 'third'],
+  })
+  expect(JSON.stringify(request.body)).toContain('CODEX_HOME=')
+  expect(JSON.stringify(request.body)).not.toMatch(/scripted-deepseek-key|a-secret-of-dsh|DSH_HOME/)
+  expect(JSON.parse((await cli(world, ['list', '--json'])).stdout).conversations).toMatchObject([{ turnCount: 3 }])
+})
+
+test('a delegated edit lands in the workspace, and codex_gpt follows it up', async ({ dsh, agent, world }) => {
+  world.model.script('write it', addFile('made.txt', 'by Codex'), say('x'.repeat(500)))
+  world.model.script('fail it', refuse('No such luck.'))
+  const { results } = await agentDoes(
+    { dsh, agent },
+    { ...writable, config: { maxOutputChars: 100 } },
+    () => delegate('write it'),
+    ([done]) => call('codex_gpt', { message: 'why?', conversationId: idIn(done) }),
+    () => delegate('fail it'),
+  )
+
+  expect(readFileSync(join(world.workspace, 'made.txt'), 'utf8')).toBe('by Codex\n')
+  expect(results[0]).toContain('- add made.txt')
+  expect(results[0]).not.toContain('x'.repeat(101))
+  expect(readFileSync(/whole reply is in (.+)]/.exec(results[0])[1], 'utf8')).toBe('x'.repeat(500))
+  expect(world.model.received('why?').history[0]).toBe('write it')
+  expect(results[2]).toContain('No such luck.')
+  expect(idIn(results[2])).toMatch(/^c-/)
+})
+
+test('a read-only session gets no write by either tool', async ({ dsh, agent, world }) => {
+  const { conversationId } = JSON.parse((await cli(world, ['send', '--json', '-s', 'workspace-write', 'hello'])).stdout)
+  for (const key of ['asked', 'inherited', 'delegated']) world.model.script(key, run('touch written'))
+  const { results } = await agentDoes(
+    { dsh, agent },
+    { env: { DSH_PERMISSION_MODE: 'read-only' }, config: { sandbox: 'workspace-write' } },
+    () => call('codex_gpt', { message: 'asked', sandbox: 'workspace-write' }),
+    () => call('codex_gpt', { message: 'inherited', conversationId }),
+    () => delegate('delegated'),
+  )
+
+  expect(results[0]).toContain('above the ceiling, read-only')
+  expect(world.model.received('asked')).toBeUndefined()
+  for (const result of results.slice(1))
+    expect(result).toMatch(/Echo: [\s\S]*lowered from workspace-write to read-only/)
+  expect(existsSync(join(world.workspace, 'written'))).toBe(false)
+})
+
+test('the agent collects one background job, and kills another with no process left', async ({ dsh, agent, world }) => {
+  const held = gate()
+  world.model.script('collect', run('echo step one'), say(held.wait, 'All collected'))
+  world.model.script('doomed', run('sleep 4244'))
+  let left
+  const { results } = await agentDoes(
+    { dsh, agent },
+    {},
+    () => call('codex_gpt', { message: 'collect', run_in_background: true }),
+    ([job]) => held.reached.then(() => call('job_output', { job_id: jobIn(job) })),
+    ([job]) => {
+      held.open()
+      return call('job_output', { job_id: jobIn(job), wait: true })
+    },
+    () => call('codex_gpt', { message: 'doomed', run_in_background: true }),
+    async (results) => {
+      await expect.poll(() => running(world, 'sleep 4244')).not.toEqual([])
+      return call('job_kill', { job_id: jobIn(results[3]) })
+    },
+    (results) => call('job_output', { job_id: jobIn(results[3]), wait: true }),
+    () => {
+      left = running(world, 'sleep 4244')
+      return 'Done.'
+    },
+  )
+
+  expect(results[1]).toContain('echo step one')
+  expect(results[2].match(/All collected/g)).toHaveLength(1)
+  expect(idIn(results[2])).toBe(idIn(results[0]))
+  expect(results[5]).toContain('killed')
+  expect(left).toEqual([])
+})
+
+test('calls to different conversations run in parallel, and a review is one of them', async ({ dsh, agent, world }) => {
+  await initRepository(world)
+  writeFileSync(join(world.workspace, 'sum.js'), 'export const sum = (a, b) => a - b\n')
+  const [left, right] = [gate(), gate()]
+  // Each answer waits until the other has been asked for.
+  world.model.script('left side', say(left.open, right.wait, 'L'))
+  world.model.script('right side', say(right.open, left.wait, 'R'))
+  world.model.script('Review the current code changes', say('The sign is wrong.'))
+  const { results } = await agentDoes({ dsh, agent }, {}, () => [
+    call('codex_gpt', { message: 'left side' }),
+    call('codex_gpt', { message: 'right side' }),
+    call('codex_review', {}),
+  ])
+  expect(results.map((text) => text.split('\n')[0])).toEqual(['L', 'R', 'The sign is wrong.'])
+})
+
+test('with Codex missing, DSH loads and both tools say what to do', async ({ dsh, agent }) => {
+  const { results } = await agentDoes(
+    { dsh, agent },
+    { config: { command: 'no-such-codex' } },
+    () => call('codex_gpt', { message: 'hello' }),
+    () => delegate('hello'),
+  )
+  expect(results).toEqual(Array(2).fill(expect.stringContaining('Codex was not found at "no-such-codex"')))
+})
+
+async function agentDoes({ dsh, agent }, options, ...steps) {
+  const script = agent.script('the task', ...steps)
+  await dsh.headless('the task', options)
+  return script
+}

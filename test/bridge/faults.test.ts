@@ -1,0 +1,227 @@
+// Hosts that die, and a Codex that misbehaves.
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { execa } from 'execa'
+import { describe, expect, onTestFinished } from 'vitest'
+import { test } from '../support/fixtures.ts'
+import { gate, run, say, together } from '../support/model.ts'
+import { running } from '../support/processes.ts'
+import { cli, fakeCodex } from '../support/programs.ts'
+
+async function onlyConversation(api) {
+  await expect.poll(async () => (await api.get('list')).conversations).toHaveLength(1)
+  return (await api.get('list')).conversations[0].id
+}
+
+async function kill(host) {
+  host.kill('SIGKILL')
+  await host
+}
+
+describe.for(['exec', 'live'])('a host killed on the %s engine', (engine) => {
+  const host = (world, ...args) => cli(world, ['send', '--engine', engine, ...args])
+
+  async function goesOn(api, world, conversationId, history) {
+    await api.send({ message: 'again', conversationId, engine: 'exec' })
+    expect(world.model.received('again').history).toEqual([...history, 'again'])
+    await api.close()
+    expect(running(world, '')).toEqual([])
+  }
+
+  test('while its turn is queued leaves the prompt', async ({ api, world }) => {
+    const held = gate()
+    world.model.script('ahead', say(held.wait, 'first'))
+    const { conversationId } = await api.send({ message: 'ahead', wait: false })
+    const killed = host(world, '--resume', conversationId, 'behind')
+    await expect.poll(() => api.turns(conversationId)).toHaveLength(2)
+    await kill(killed)
+
+    expect(await api.turns(conversationId)).toMatchObject([
+      { state: 'running' },
+      { state: 'interrupted', prompt: 'behind' },
+    ])
+    held.open()
+    await goesOn(api, world, conversationId, ['ahead', 'first'])
+  })
+
+  test('while Codex waits for the model leaves the thread', async ({ api, world }) => {
+    const held = gate()
+    world.model.script('asked', held.wait)
+    const killed = host(world, 'asked')
+    await held.reached
+    const id = await onlyConversation(api)
+    await expect.poll(async () => (await api.lastTurn(id)).meta.threadId).not.toBeNull()
+    await kill(killed)
+
+    expect(await api.lastTurn(id)).toMatchObject({ state: 'interrupted', prompt: 'asked' })
+    await goesOn(api, world, id, ['asked'])
+  })
+
+  test('during a command leaves the output so far, and no process', async ({ api, world }) => {
+    world.model.script('work', together(say('So far'), run('sleep 4247')))
+    const killed = host(world, 'work')
+    const id = await onlyConversation(api)
+    await expect.poll(async () => (await api.lastTurn(id)).items).toHaveLength(2)
+    await kill(killed)
+
+    expect(await api.lastTurn(id)).toMatchObject({
+      state: 'interrupted',
+      items: [{ text: 'So far' }, { status: 'failed' }],
+    })
+    await expect.poll(() => running(world, 'sleep 4247')).toEqual([])
+    await goesOn(api, world, id, ['work', 'So far'])
+  })
+
+  test('after Codex has finished leaves a turn that is done', async ({ api, world }) => {
+    const held = gate()
+    world.model.script('almost', say(held.wait, 'The whole answer'))
+    const killed = host(world, 'almost')
+    await held.reached
+    const id = await onlyConversation(api)
+    await expect.poll(async () => (await api.lastTurn(id)).meta.threadId).not.toBeNull()
+    // Frozen, the host never learns what Codex goes on to do.
+    killed.kill('SIGSTOP')
+    held.open()
+    const { file } = (await api.get('read', { id })).codexTimeline
+    await expect.poll(() => readFileSync(file, 'utf8')).toContain('task_complete')
+    await kill(killed)
+
+    expect(await api.lastTurn(id)).toMatchObject({
+      state: 'done',
+      reply: 'The whole answer',
+      meta: { usage: { output_tokens: 10 } },
+    })
+    await goesOn(api, world, id, ['almost', 'The whole answer'])
+  })
+})
+
+test('a host killed before Codex has a thread leaves a conversation that starts one', async ({ api, world }) => {
+  const env = { DSH_CODEX_BRIDGE_CODEX: fakeCodex(world, 'setInterval(() => {}, 1000)') }
+  const killed = cli(world, ['send', 'early'], { env })
+  await expect.poll(() => running(world, 'fake-codex.cjs exec')).toHaveLength(1)
+  await kill(killed)
+
+  const conversationId = await onlyConversation(api)
+  expect(await api.lastTurn(conversationId)).toMatchObject({ state: 'interrupted', prompt: 'early' })
+  expect(running(world, 'fake-codex.cjs exec')).toEqual([])
+  expect((await api.send({ message: 'again', conversationId })).state).toBe('done')
+})
+
+test("another process's turn is left alone, and its progress is reported", async ({ api, world }) => {
+  const events = await api.events()
+  const [early, late] = [gate(), gate()]
+  world.model.script('theirs', say('One', early.wait, ' two', late.wait))
+  const other = cli(world, ['send', '--engine', 'live', 'theirs'])
+  await early.reached
+  await expect.poll(() => events.findLast(({ type }) => type === 'turn')?.state).toBe('running')
+  early.open()
+  await expect.poll(() => events.map(({ text }) => text)).toContain(' two')
+
+  const conversationId = await onlyConversation(api)
+  for (const route of ['cancel', 'delete', 'steer']) {
+    expect(await api.tryPost(route, { conversationId, message: 'x' })).toMatchObject({
+      status: 409,
+      body: { code: 'turn_held' },
+    })
+  }
+  late.open()
+  expect(await other).toMatchObject({ exitCode: 0, stdout: 'One two\n' })
+  await expect
+    .poll(() => events.findLast(({ type }) => type === 'turn').turn)
+    .toMatchObject({ state: 'done', reply: 'One two' })
+  await expect.poll(() => events.findLast(({ type }) => type === 'conversation').conversation.state).toBe('done')
+})
+
+test("a process's id, planted in a record or outdated in our own, stops nothing", async ({ api, world }) => {
+  const bystander = execa(process.execPath, ['-e', 'setInterval(() => {}, 1000)'], { reject: false })
+  onTestFinished(() => void bystander.kill())
+  const { conversationId, turnId } = await api.send({ message: 'one' })
+  const file = join(world.workspace, `.bridge/inbox/${turnId}.json`)
+  const planted = { state: 'running', pid: bystander.pid, host: `../${bystander.pid}` }
+  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), ...planted }))
+  const deadHost = join(world.dir, 'state/hosts', crypto.randomUUID())
+  mkdirSync(deadHost)
+  writeFileSync(join(deadHost, `${bystander.pid}-${Date.now() - 3_600_000}`), '')
+
+  await api.send({ message: 'two', conversationId })
+  expect(existsSync(deadHost)).toBe(false)
+  expect(readFileSync(`/proc/${bystander.pid}/status`, 'utf8')).toMatch(/State:\s+[SR]/)
+})
+
+test.for([
+  ['exits at once', 'process.exit(0)', /exited with code 0 before it had finished/],
+  [
+    'crashes with a backtrace',
+    'console.error("Error: bad config\\n\\nStack backtrace:\\n 0: main"); process.exit(1)',
+    /^Codex failed: bad config \(it exited with code 1/,
+  ],
+  ['is killed', 'start(); process.kill(process.pid, "SIGKILL")', /ended by SIGKILL/],
+  ['completes and then fails', 'start(); emit({ type: "turn.completed" }); process.exitCode = 7', /code 7/],
+])('a Codex that %s fails its turn with the cause', async ([, body, cause], { serve, world }) => {
+  const api = await serve({ command: fakeCodex(world, body) })
+  expect(await api.tryPost('send', { message: 'x'.repeat(1_000_000) })).toMatchObject({
+    status: 502,
+    body: { state: 'failed', threadId: null, error: expect.stringMatching(cause) },
+  })
+})
+
+test('garbage and a 40 MB line do not hide the reply, and stay out of the record', async ({ serve, world }) => {
+  const body = `start(); console.log('not json\\n{"type":\\nnull\\n[]\\n{"type":"item.completed"}')
+    process.stdout.write(Buffer.from([0xff, 0xfe, 0, 10])); console.log('x'.repeat(40e6))
+    reply('Still here'); process.stdout.write('{"type":"turn.completed"}')`
+  const api = await serve({ command: fakeCodex(world, body) })
+  const result = await api.send({ message: 'hello' })
+  expect(result).toMatchObject({ reply: 'Still here', warnings: [expect.stringContaining('over 32 MB')] })
+  expect(readFileSync(join(world.workspace, `.bridge/logs/${result.turnId}.stdout.jsonl`), 'utf8')).toContain(
+    'not json',
+  )
+})
+
+test('a Codex that ignores signals is killed, with a child in a session of its own', async ({ serve, world }) => {
+  const stubborn = 'process.on("SIGTERM", () => {}); setInterval(() => {}, 1000)'
+  const body = `${stubborn}; require('child_process').spawn(process.execPath, ['-e', '${stubborn}; console.log()'], { detached: true }).stdout.on('data', () => reply('ready'))`
+  const api = await serve({ command: fakeCodex(world, body) })
+  const { conversationId } = await api.send({ message: 'hello', wait: false })
+  await expect.poll(async () => (await api.lastTurn(conversationId)).reply).toBe('ready')
+
+  await api.post('cancel', { conversationId })
+  expect(running(world, '')).toEqual([])
+  expect(await api.lastTurn(conversationId)).toMatchObject({ state: 'cancelled', meta: { signal: 'SIGKILL' } })
+})
+
+test('a Codex that answers with another thread is stopped, and the conversation keeps its own', async ({
+  serve,
+  world,
+}) => {
+  const { conversationId, threadId } = await (await serve()).send({ message: 'one' })
+  const api = await serve({ command: fakeCodex(world, 'start(); setInterval(() => {}, 1000)') })
+  expect((await api.tryPost('send', { message: 'two', conversationId })).body).toMatchObject({
+    code: 'thread_gone',
+    threadId,
+  })
+})
+
+test('a turn survives Codex removing the store under it', async ({ api, world }) => {
+  world.model.script('clean up', run('rm -rf .bridge'), say('Cleaned'))
+  const { conversationId } = await api.send({ message: 'clean up', sandbox: 'workspace-write' })
+  expect(await api.turns(conversationId)).toMatchObject([{ prompt: 'clean up', reply: 'Cleaned', state: 'done' }])
+})
+
+test('a store that cannot take the prompt spends nothing, and one that cannot take the reply still returns it', async ({
+  api,
+  world,
+}) => {
+  const inbox = join(world.workspace, '.bridge/inbox')
+  const held = gate()
+  world.model.script('first', say(held.wait, 'Precious'))
+  const sent = api.tryPost('send', { message: 'first' })
+  await held.reached
+  await expect.poll(async () => (await api.get('list')).conversations[0].threadId).not.toBeNull()
+  rmSync(inbox, { recursive: true })
+  writeFileSync(inbox, '')
+  held.open()
+
+  expect((await sent).body).toMatchObject({ state: 'failed', reply: 'Precious', error: expect.stringContaining(inbox) })
+  expect((await api.tryPost('send', { message: 'second' })).body.error).toContain(inbox)
+  expect(world.model.received('second')).toBeUndefined()
+})

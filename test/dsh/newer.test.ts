@@ -1,0 +1,105 @@
+// The plugin in a real Cordis, over stand-ins with the shapes that DSH 0.2's source gives its services.
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { Context } from '@deepseek-ai/cordis'
+import { expect, onTestFinished, vi } from 'vitest'
+import { requestedWorkspace } from '../../lib/dsh/workspaces.ts'
+import * as plugin from '../../lib/index.ts'
+import { test } from '../support/fixtures.ts'
+import { gate, run, say } from '../support/model.ts'
+import { running } from '../support/processes.ts'
+
+async function load(world, services) {
+  for (const [name, value] of Object.entries(world.env)) vi.stubEnv(name, value as string)
+  const ctx = new Context()
+  const registered: any = {}
+  const register = (part) => {
+    registered[part.name] = part
+    return () => delete registered[part.name]
+  }
+  const all = { tools: { register }, subagents: { registerProvider: register }, ...services }
+  for (const [name, service] of Object.entries(all)) ctx.provide(name, service)
+  const fiber = await ctx.plugin(plugin)
+  onTestFinished(async () => {
+    await fiber.dispose()
+    vi.unstubAllEnvs()
+  })
+  await expect.poll(() => Object.keys(registered)).toHaveLength(3)
+  return { registered, fiber }
+}
+
+const agentIn = (cwd) => ({ session: { id: 'session-1', header: { cwd } } })
+const callBy = (agent, signal = new AbortController().signal) => ({ callId: 'call-1', agent, signal })
+
+test("a job is owned by a session's id, appends its progress, and ends with a result", async ({ world }) => {
+  const job: any = { output: '' }
+  const start = (spec) => {
+    Object.assign(job, spec, spec.run({ append: (text) => (job.output += text) }))
+    return 'codex-1'
+  }
+  const { registered } = await load(world, { jobs: { readAt() {}, start } })
+  world.model.script('work', run('echo progress'), say('The end'))
+  const value = await registered.codex_gpt.execute(
+    { message: 'work', run_in_background: true },
+    callBy(agentIn(world.workspace)),
+  )
+
+  expect(await job.done).toEqual({ status: 'completed', result: `The end\n\nconversationId: ${value.conversationId}` })
+  expect(job).toMatchObject({ owner: 'session-1', output: expect.stringContaining('echo progress') })
+  expect(registered.codex_gpt.output.presentationMeta({}, value)).toMatchObject({
+    workspace: world.workspace,
+    jobId: 'codex-1',
+  })
+})
+
+test("a tool works in the session's worktree, and is cancelled with its call", async ({ world }) => {
+  const { registered } = await load(world, { workingDirectory: { get: () => world.workspace } })
+  const cancel = new AbortController()
+  world.model.script('slow', run('sleep 4248'))
+  const calling = registered.codex_gpt.execute({ message: 'slow' }, callBy(agentIn(world.dir), cancel.signal))
+  await expect.poll(() => running(world, 'sleep 4248')).not.toEqual([])
+  cancel.abort()
+  expect(await calling).toMatchObject({ state: 'cancelled', workspace: world.workspace })
+  expect(running(world, 'sleep 4248')).toEqual([])
+})
+
+test('a subagent settles as aborted when cancelled, and as an error when the plugin is unloaded', async ({ world }) => {
+  const { registered, fiber } = await load(world, {})
+  const begin = async (text, signal) => {
+    const held = gate()
+    world.model.script(text, held.wait)
+    const started = await registered.codex.start({
+      prompt: [{ type: 'text', text }],
+      parent: agentIn(world.workspace),
+      signal,
+    })
+    await held.reached
+    return started
+  }
+  const cancel = new AbortController()
+  const cancelled = await begin('first', cancel.signal)
+  cancel.abort()
+  expect((await cancelled.result).stopReason).toBe('aborted')
+
+  const unloaded = await begin('second', new AbortController().signal)
+  await fiber.dispose()
+  expect([registered, running(world, 'exec')]).toEqual([{}, []])
+  expect((await unloaded.result).stopReason).toBe('error')
+})
+
+test('the default workspace is the first with a store, and a request may name any that DSH knows', async ({
+  api,
+  world,
+}) => {
+  const [plain, stored, past] = ['plain', 'stored', 'past'].map((name) => join(world.dir, name))
+  for (const path of [plain, join(stored, '.bridge'), past]) mkdirSync(path, { recursive: true })
+  const ctx = new Context()
+  ctx.provide('workspaceRegistry', {
+    list: () => [join(world.dir, 'removed'), plain, stored].map((path) => ({ path })),
+  })
+  ctx.provide('sessionPersistence', { list: async () => [{}, { cwd: past }] })
+  const pathOf = async (named) => (await requestedWorkspace(ctx, api.bridge, named)).path
+
+  expect([await pathOf(undefined), await pathOf(plain), await pathOf(past)]).toEqual([stored, plain, past])
+  await expect(pathOf(join(plain, '..'))).rejects.toMatchObject({ code: 'unknown_workspace' })
+})
