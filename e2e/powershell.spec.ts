@@ -7,7 +7,7 @@ import { expect, test } from './support/fixtures.ts'
 
 test('the script sends any text, returns the reply, and resumes', async ({ dsh, world }) => {
   const script = join(dsh.home, 'profiles/web/node_modules/dsh-codex-bridge/gpt_bridge.ps1')
-  const env = { ...world.env, DOTNET_ROOT: process.env.DOTNET_ROOT, POWERSHELL_TELEMETRY_OPTOUT: '1' }
+  const env = { ...world.env, POWERSHELL_TELEMETRY_OPTOUT: '1' }
   const powershell = (lines: string) => {
     writeFileSync(join(world.dir, 'caller.ps1'), `Set-Location '${world.workspace}'\n${lines}\nexit $LASTEXITCODE`)
     return execa('pwsh', ['-NoProfile', '-File', 'caller.ps1'], {

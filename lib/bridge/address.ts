@@ -1,4 +1,4 @@
-/** Finds the conversation that a request names, and takes in a thread of Codex's that has none yet. */
+/** Which conversation a request names, and which thread a conversation is on. */
 import { BridgeError } from '../contract/errors.ts'
 import type { Address } from '../contract/requests.ts'
 import type { Conversation } from '../contract/responses.ts'
@@ -31,6 +31,14 @@ export async function adopt(workspace: Workspace, threadId: string): Promise<Con
   }
   const [known] = await store.ask('findAll', [threadId])
   return known ?? workspace.exclusively('adopt', async () => (await store.ask('findAll', [threadId]))[0] ?? create())
+}
+
+/** Puts a conversation on a fork of its thread. The earlier thread's id still leads to it. */
+export function moveThread(workspace: Workspace, from: Conversation, threadId: string): Promise<void> {
+  const earlierThreadIds = [...from.earlierThreadIds, threadOf(from)]
+  const edit = (): Promise<void> =>
+    workspace.store.editConversation(from.id, { threadId, earlierThreadIds }, from.createdAt)
+  return workspace.exclusively('edit', edit)
 }
 
 export function threadOf({ id, threadId }: Conversation): string {

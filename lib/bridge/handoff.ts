@@ -6,19 +6,16 @@ import type { Conversation, MoveResponse, ThreadsResponse } from '../contract/re
 import { isUnfinished, type Turn, turnOf } from '../contract/turn.ts'
 import { newId } from '../store/layout.ts'
 import { imageNames } from '../store/store.ts'
-import { conversationAt, threadOf } from './address.ts'
-import { edit } from './conversations.ts'
+import { conversationAt, moveThread, threadOf } from './address.ts'
 import { recover } from './recovery.ts'
 import type { Workspace } from './workspace.ts'
 
 /** Makes a conversation visible in the Codex App. */
 export function promote(workspace: Workspace, address: Address): Promise<MoveResponse> {
-  return atRest(workspace, address, async ({ id, earlierThreadIds }, spec) => {
+  return atRest(workspace, address, async (conversation, spec) => {
     const threadId = await revealThread(workspace.bridge.codex, spec)
-    if (threadId !== spec.threadId) {
-      await edit(workspace, id, { threadId, earlierThreadIds: [...earlierThreadIds, spec.threadId] })
-    }
-    return { ok: true, conversationId: id, threadId, previousThreadId: spec.threadId }
+    if (threadId !== spec.threadId) await moveThread(workspace, conversation, threadId)
+    return { ok: true, conversationId: conversation.id, threadId, previousThreadId: spec.threadId }
   })
 }
 

@@ -1,14 +1,13 @@
 /** One turn of this process, from the queue to its final record. No error in it goes further than that record. */
-import type { Steer, TurnEnd, TurnPort, TurnSpec } from '../codex/engine.ts'
-import { findRollout } from '../codex/rollout.ts'
+import type { Steer, TurnPort } from '../codex/engine.ts'
 import { BridgeError } from '../contract/errors.ts'
-import type { Turn, TurnMeta } from '../contract/turn.ts'
+import type { Turn } from '../contract/turn.ts'
 import type { Image } from '../store/store.ts'
 import { enqueue } from '../system/lanes.ts'
 import { Approvals } from './approvals.ts'
+import { type Executed, execute, neverRan } from './execution.ts'
 import { turnEvent } from './outcome.ts'
 import { Recorder } from './recorder.ts'
-import { recover } from './recovery.ts'
 import type { Caller, Settled } from './settle.ts'
 import type { Workspace } from './workspace.ts'
 
@@ -82,45 +81,12 @@ export class Run {
   }
 
   async #queue(): Promise<void> {
-    const { bridge, feed } = this.workspace
-    feed.emit(turnEvent(this.turn))
+    const { workspace } = this
+    const job = { ...this.#plan, attended: this.#attended }
+    workspace.feed.emit(turnEvent(this.turn))
     const work = async (): Promise<void> =>
-      this.#finish(await enqueue(bridge.slots, () => this.#execute(), this.#signal))
-    await this.workspace
-      .inOrder(this.conversationId, work, this.#signal)
-      .catch((cause) =>
-        this.#finish({ exitCode: null, signal: null, error: BridgeError.from(cause), facts: {}, unheard: [] }),
-      )
-  }
-
-  async #execute(): Promise<TurnEnd> {
-    const { bridge, store, path } = this.workspace
-    const { settings, turn } = this.#plan
-    const { images = [], outputSchema, review } = turn.meta
-    await bridge.hosts.stopOrphans()
-    await recover(this.workspace)
-    // Earlier turns may have started the thread, or a promotion moved it, since this one was sent.
-    const { threadId } = await this.workspace.conversation(this.conversationId)
-    const spec: TurnSpec = {
-      workspace: path,
-      threadId,
-      prompt: turn.prompt,
-      settings,
-      images: images.map((name) => store.layout.image(name)),
-      outputSchema: outputSchema && { schema: outputSchema, file: store.layout.file('schema', this.id) },
-      review,
-      attended: this.#attended,
-    }
-    const end = await bridge.engines.run(spec, this.#port())
-    clearTimeout(this.#timer)
-    const facts: Partial<TurnMeta> = { ...end.facts }
-    // With no effort asked for, the rollout names none, and the model's default applied.
-    if (facts.actualModel)
-      facts.actualEffort ??= (await bridge.catalog.find(facts.actualModel))?.defaultReasoning ?? null
-    // A first turn can fail before Codex has saved its thread, which then could never be resumed.
-    const born = threadId === null && end.error ? this.turn.meta.threadId : null
-    if (born && !(await findRollout(bridge.codex.home, born))) facts.threadId = null
-    return { ...end, facts }
+      this.#finish(await enqueue(workspace.bridge.slots, () => execute(workspace, job, this.#port()), this.#signal))
+    await workspace.inOrder(this.conversationId, work, this.#signal).catch((cause) => this.#finish(neverRan(cause)))
   }
 
   #port(): TurnPort {
@@ -154,7 +120,7 @@ export class Run {
     }, options.timeoutMs)
   }
 
-  async #finish({ exitCode, signal, error, facts, unheard }: TurnEnd): Promise<void> {
+  async #finish({ exitCode, signal, error, facts, unheard }: Executed): Promise<void> {
     clearTimeout(this.#timer)
     const { aborted, reason } = this.#signal
     // A stop that came after Codex had completed the turn changes nothing.

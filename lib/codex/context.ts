@@ -1,6 +1,6 @@
 /** What Codex sends along with a message, found out at no quota. */
 import { existsSync } from 'node:fs'
-import { copyFile, mkdir, mkdtemp, rm } from 'node:fs/promises'
+import { copyFile, mkdir, mkdtemp, readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import type { ContextPart, ContextResponse } from '../contract/responses.ts'
@@ -52,8 +52,17 @@ export async function readContext(codex: Codex, catalog: Catalog, spec: ContextS
   const persona =
     replaced || parts.some(({ name }) => name === PERSONA) ? null : (await catalog.find(expected))?.instructions
   if (persona) parts.unshift(part(PERSONA, 'system', persona))
+  if (isolate !== 'full') parts.push(...(await memoriesLeftOut(codex, parts)))
   const totalChars = parts.reduce((sum, { chars }) => sum + chars, 0)
   return { isolate, model: expected, parts, totalChars, mcpServers, levels: LEVELS }
+}
+
+/** A turn gets the summary of Codex's memories, which `prompt-input` does not show. */
+async function memoriesLeftOut(codex: Codex, shown: readonly ContextPart[]): Promise<ContextPart[]> {
+  const { features, memories } = codex.config().values
+  if (features?.memories !== true || memories?.use_memories === false) return []
+  const summary = (await readFile(join(codex.home, 'memories', 'memory_summary.md'), 'utf8').catch(() => '')).trim()
+  return shown.some(({ text }) => text.includes(summary)) ? [] : [part('memories.summary', 'developer', summary)]
 }
 
 /** `prompt-input` has no `--ignore-user-config`, and a home with no config comes to the same. */

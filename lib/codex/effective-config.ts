@@ -16,7 +16,7 @@ const Effective = z.object({
 })
 
 export interface EffectiveConfig {
-  /** A thread remembers the provider that it began on, which may have held for one run alone. */
+  /** Left out, a thread would go to the provider that it began on, whatever is configured now. */
   readonly modelProvider: string
   /** The policy that `codex exec --sandbox workspace-write` would apply. */
   readonly workspaceWrite: object

@@ -41,6 +41,11 @@ export function codexFailure(message: string): BridgeError {
     const remedy = 'Close it there (the Codex App holds a thread until it quits), or fork the conversation.'
     return new BridgeError('thread_held', `Another Codex has this thread open. ${remedy}`)
   }
+  const provider = /(?:uses model provider “|model provider from `)([^”`]+)/.exec(cause)?.[1]
+  if (provider !== undefined) {
+    const remedy = 'Switch Codex back to it, or fork the conversation to send its history to the current provider.'
+    return new BridgeError('provider_changed', `This thread began on the model provider "${provider}". ${remedy}`)
+  }
   if (/no rollout found|thread not (loaded|found)/.test(cause)) {
     return new BridgeError('thread_gone', `Codex no longer has this thread (${cause}). Start a new chat.`)
   }

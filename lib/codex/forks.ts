@@ -5,6 +5,7 @@ import { ThreadId } from '../contract/settings.ts'
 import { Anything, AppServer } from './app-server.ts'
 import type { Codex } from './codex.ts'
 import { readEffectiveConfig } from './effective-config.ts'
+import type { Launch } from './launch.ts'
 
 const Listing = z.object({ data: z.array(z.object({ id: z.string() })), nextCursor: z.string().nullish() })
 
@@ -16,14 +17,15 @@ export interface ForkSpec {
   readonly reasoning: string | null
 }
 
-/** Returns the new thread, which no process holds. */
+/** Returns the new thread, on the provider that turns use, and held by no process. */
 export function forkThread(codex: Codex, spec: ForkSpec): Promise<string> {
-  return asUser(codex, spec.workspace, (server) => fork(server, spec))
+  return withServer(codex, codex.launch(), spec, (server) => fork(server, spec))
 }
 
 /** Returns a thread with the same history that Codex lists by default: the same one, if it is listed already. */
 export function revealThread(codex: Codex, spec: ForkSpec): Promise<string> {
-  return asUser(codex, spec.workspace, async (server) => {
+  // The App lists the threads of the user's own provider only.
+  return withServer(codex, codex.launch({ asUser: true }), spec, async (server) => {
     if (await isListed(server, spec.threadId)) return spec.threadId
     const threadId = await fork(server, spec)
     if (await isListed(server, threadId)) return threadId
@@ -32,9 +34,14 @@ export function revealThread(codex: Codex, spec: ForkSpec): Promise<string> {
   })
 }
 
-/** The App lists the threads of the user's own provider only. A process of its own, because only an exit frees a fork. */
-async function asUser<T>(codex: Codex, cwd: string, work: (server: AppServer) => Promise<T>): Promise<T> {
-  const server = await AppServer.start(codex, { cwd, launch: codex.launch({ asUser: true }) })
+/** A process of its own, because only an exit frees a fork. */
+async function withServer<T>(
+  codex: Codex,
+  launch: Launch,
+  spec: ForkSpec,
+  work: (server: AppServer) => Promise<T>,
+): Promise<T> {
+  const server = await AppServer.start(codex, { cwd: spec.workspace, launch })
   try {
     return await work(server)
   } finally {

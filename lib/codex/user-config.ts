@@ -21,6 +21,8 @@ const ConfigFile = z.looseObject({
   model_provider: z.string().optional(),
   model_providers: z.record(z.string(), ProviderTable).optional(),
   shell_environment_policy: z.looseObject({ exclude: z.array(z.string()).optional() }).optional(),
+  features: z.looseObject({}).optional(),
+  memories: z.looseObject({}).optional(),
   profile: z.string().optional(),
   profiles: z.record(z.string(), z.looseObject({})).optional(),
 })

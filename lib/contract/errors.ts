@@ -16,6 +16,7 @@ export const ERROR_STATUS = {
   method_not_allowed: 405,
   thread_held: 409,
   turn_held: 409,
+  provider_changed: 409,
   store_newer: 409,
   too_large: 413,
   not_json: 415,

@@ -189,3 +189,19 @@ test('no old conversation with a reply is started afresh when its thread is unkn
   }
   expect(world.model.requests).toEqual([])
 })
+
+test.for(['exec', 'live'])(
+  "on %s, history crosses between the user's own providers only by a fork",
+  async (engine, { api, world }) => {
+    const tables = `[model_providers.local]\nname = "Local"\nbase_url = "${world.model.baseUrl}"`
+    world.configureCodex({ tables })
+    const threadId = await plainCodex(world, '-c', 'model_provider="local"', 'private')
+
+    const { status, body } = await api.tryPost('send', { message: 'more', threadId, engine })
+    expect([status, body.code, body.error]).toEqual([409, 'provider_changed', expect.stringContaining('"local"')])
+    expect(world.model.received('more')).toBeUndefined()
+    const { conversationId } = await api.post('fork', { threadId })
+    await api.send({ message: 'more', conversationId })
+    expect(world.model.received('more').history).toEqual(['private', 'Echo: private', 'more'])
+  },
+)

@@ -56,7 +56,8 @@ describe.for(['exec', 'live'])('on the %s engine', (engine) => {
 
     // The provider held for that run alone.
     expect(world.model.requests).toEqual([])
-    await api.send({ message: 'later', conversationId: result.conversationId })
+    const { warnings } = await api.send({ message: 'later', conversationId: result.conversationId })
+    expect(warnings).toEqual([expect.stringContaining('another model provider')])
     expect(world.model.received('later').history[0]).toBe('the task')
     expect((await api.post('promote', { conversationId: result.conversationId })).ok).toBe(true)
   })

@@ -10,7 +10,9 @@ const MCP_SERVER = `require('node:readline').createInterface(process.stdin).on('
   const { id, method, params } = JSON.parse(line)
   const tools = [{ name: 'lookup', description: 'Looks up', inputSchema: { type: 'object' } }]
   const hello = { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'x', version: '1' } }
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: method === 'initialize' ? hello : { tools } }))
+  const result = { initialize: hello, 'tools/list': { tools } }[method]
+  const answer = result ? { result } : { error: { code: -32601, message: 'Unknown' } }
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }))
 })`
 
 const MARKS = {

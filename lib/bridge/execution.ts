@@ -1,0 +1,80 @@
+/** Hands a turn whose time has come to its engine, on the thread that its conversation is on by then. */
+import type { TurnEnd, TurnPort, TurnSpec } from '../codex/engine.ts'
+import { forkThread } from '../codex/forks.ts'
+import { PROVIDER_ID } from '../codex/launch.ts'
+import { findRollout } from '../codex/rollout.ts'
+import { BridgeError } from '../contract/errors.ts'
+import type { Conversation } from '../contract/responses.ts'
+import type { Settings } from '../contract/settings.ts'
+import type { Turn, TurnMeta } from '../contract/turn.ts'
+import { moveThread } from './address.ts'
+import { recover } from './recovery.ts'
+import type { Workspace } from './workspace.ts'
+
+export interface Job {
+  readonly turn: Turn
+  readonly settings: Settings
+  readonly attended: boolean
+}
+
+export interface Executed extends Omit<TurnEnd, 'facts'> {
+  readonly facts: Partial<TurnMeta>
+}
+
+export const neverRan = (cause: unknown): TurnEnd => ({
+  exitCode: null,
+  signal: null,
+  error: BridgeError.from(cause),
+  facts: {},
+  unheard: [],
+})
+
+export async function execute(workspace: Workspace, job: Job, port: TurnPort): Promise<Executed> {
+  const { hosts, engines, catalog, codex, options } = workspace.bridge
+  await hosts.stopOrphans()
+  await recover(workspace)
+  const conversation = await workspace.conversation(job.turn.meta.conversationId)
+  let born: string | undefined
+  const thread = (threadId: string): void => {
+    if (conversation.threadId === null) born = threadId
+    port.thread(threadId)
+  }
+  const attempt = (threadId: string | null): Promise<TurnEnd> =>
+    engines.run(specOf(workspace, job, threadId), { ...port, thread }).catch(neverRan)
+
+  let end = await attempt(conversation.threadId)
+  // Between two providers of the user's own, it is for them to say whether the history may cross.
+  const ours = options.provider !== undefined || end.error?.message.includes(PROVIDER_ID)
+  if (end.error?.code === 'provider_changed' && ours && conversation.threadId !== null) {
+    port.warn('The thread began on another model provider, so the conversation moved to a fork of it on this one.')
+    end = await attempt(await changeProvider(workspace, conversation, conversation.threadId))
+  }
+
+  const facts: Partial<TurnMeta> = { ...end.facts }
+  // With no effort asked for, the rollout names none, and the model's default applied.
+  if (facts.actualModel) facts.actualEffort ??= (await catalog.find(facts.actualModel))?.defaultReasoning ?? null
+  // A first turn can fail before Codex has saved its thread, which then could never be resumed.
+  if (born && end.error && !(await findRollout(codex.home, born))) facts.threadId = null
+  return { ...end, facts }
+}
+
+/** Codex resumes a thread only on the provider that it began on, but forks it onto any. */
+async function changeProvider(workspace: Workspace, conversation: Conversation, threadId: string): Promise<string> {
+  const fork = await forkThread(workspace.bridge.codex, { ...conversation, workspace: workspace.path, threadId })
+  await moveThread(workspace, conversation, fork)
+  return fork
+}
+
+function specOf({ path, store }: Workspace, { turn, settings, attended }: Job, threadId: string | null): TurnSpec {
+  const { images = [], outputSchema, review } = turn.meta
+  return {
+    workspace: path,
+    threadId,
+    prompt: turn.prompt,
+    settings,
+    images: images.map((name) => store.layout.image(name)),
+    outputSchema: outputSchema && { schema: outputSchema, file: store.layout.file('schema', turn.id) },
+    review,
+    attended,
+  }
+}
