@@ -1,4 +1,5 @@
 /** Which conversation a request names, and which thread a conversation is on. */
+import { readTurnFacts } from '../codex/rollout.ts'
 import { BridgeError } from '../contract/errors.ts'
 import type { Address } from '../contract/requests.ts'
 import type { Conversation } from '../contract/responses.ts'
@@ -23,7 +24,11 @@ export async function conversationAt(workspace: Workspace, address: Address): Pr
 export async function adopt(workspace: Workspace, threadId: string): Promise<Conversation> {
   const { store, bridge } = workspace
   const create = async (): Promise<Conversation> => {
-    const { title, model, reasoning } = await bridge.history.thread(threadId)
+    const { title, file, ...thread } = await bridge.history.thread(threadId)
+    // An older Codex does not tell a thread's model.
+    const last = thread.model === null ? await readTurnFacts(file ?? undefined, 0) : {}
+    const model = thread.model ?? last.actualModel
+    const reasoning = thread.reasoning ?? last.actualEffort
     const now = Date.now()
     const id = newId('c', now)
     await store.editConversation(id, { title, threadId, model, reasoning }, now)

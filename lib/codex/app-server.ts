@@ -14,6 +14,9 @@ const REQUEST_TIMEOUT_MS = 120_000
 const EXIT_GRACE_MS = 3000
 const METHOD_NOT_FOUND = -32601
 
+/** Codex 0.150 counts reading a thread in pages, and loading one without its turns, as experimental. */
+const HELLO = { clientInfo: PACKAGE, capabilities: { experimentalApi: true } }
+
 const Message = z.looseObject({
   id: z.union([z.string(), z.number()]).optional(),
   method: z.string().optional(),
@@ -60,7 +63,7 @@ export class AppServer {
     signal?.addEventListener('abort', stop)
     try {
       signal?.throwIfAborted()
-      await server.request(Anything, 'initialize', { clientInfo: PACKAGE, capabilities: null }, START_TIMEOUT_MS)
+      await server.request(Anything, 'initialize', HELLO, START_TIMEOUT_MS)
       server.#send({ method: 'initialized' })
       return server
     } catch (error) {

@@ -1,4 +1,6 @@
 /** Splits the changes that app-server reports into hunks, file by file. */
+import { existsSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
 import type { FileChange } from '../contract/items.ts'
 import { head } from '../system/text.ts'
 import { shortPath } from './steps.ts'
@@ -6,8 +8,10 @@ import { shortPath } from './steps.ts'
 /** The raw log keeps the rest. */
 const MAX_DIFF_CHARS = 200_000
 
-/** Reads a diff in git's format. */
+/** Reads a diff in git's format, whose paths start at the root of the workspace's repository. */
 export function filesOfDiff(diff: string, workspace: string): FileChange[] {
+  const root = repositoryOf(workspace) ?? workspace
+  const pathOf = (path: string): string => shortPath(workspace, resolve(root, path))
   return diff
     .split(/^(?=diff --git )/m)
     .filter((section) => section.startsWith('diff --git '))
@@ -18,12 +22,17 @@ export function filesOfDiff(diff: string, workspace: string): FileChange[] {
       const to = /^\+\+\+ b\/(.+)/m.exec(header)?.[1] ?? b ?? ''
       const kind = /^new file/m.test(header) ? 'add' : /^deleted file/m.test(header) ? 'delete' : 'update'
       return {
-        path: shortPath(workspace, kind === 'add' ? to : from),
+        path: pathOf(kind === 'add' ? to : from),
         kind,
         diff: clip(hunks.join('')),
-        ...(kind === 'update' && to !== from && { movedTo: shortPath(workspace, to) }),
+        ...(kind === 'update' && to !== from && { movedTo: pathOf(to) }),
       }
     })
+}
+
+function repositoryOf(directory: string): string | undefined {
+  if (existsSync(join(directory, '.git'))) return directory
+  return dirname(directory) === directory ? undefined : repositoryOf(dirname(directory))
 }
 
 /** For an added or a deleted file, a patch gives the content and no hunks. */

@@ -6,6 +6,7 @@ import { Slug, ThreadId } from '../contract/settings.ts'
 import { titleOf } from '../system/text.ts'
 import { AppServer } from './app-server.ts'
 import type { Codex } from './codex.ts'
+import { timeInId } from './rollout.ts'
 
 const IDLE_MS = 10_000
 const TURNS_A_PAGE = 50
@@ -126,8 +127,8 @@ function threadOf(thread: z.infer<typeof Thread>): CodexThread {
 }
 
 function turnOf({ id, status, startedAt, completedAt, items }: z.infer<typeof TurnSummary>): CodexTurn {
-  // The turn's own times are whole seconds. The end of that second keeps it after the turn of ours that caused it.
-  const began = items[0]?.startedAtMs ?? (startedAt ? startedAt * 1000 + 999 : 0)
+  // `startedAt` is in whole seconds, which is too coarse to place the turn among ours.
+  const began = items[0]?.startedAtMs ?? timeInId(id) ?? (startedAt ?? 0) * 1000
   const messages = items.flatMap(({ type, text = '', content, startedAtMs }): CodexTurn['messages'] => {
     const at = startedAtMs ?? began
     if (type === 'userMessage') return [{ role: 'user', text: content.map((part) => part.text ?? '').join(''), at }]

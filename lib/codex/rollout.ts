@@ -6,9 +6,10 @@ import { Slug } from '../contract/settings.ts'
 import { type TurnMeta, Usage } from '../contract/turn.ts'
 import { tryJson } from '../system/json.ts'
 
-const CHUNK_BYTES = 64 * 1024
-/** Longer lines are a command's output or an image, which say nothing that is wanted here. */
-const MAX_LINE_BYTES = 2 * 1024 * 1024
+const CHUNK_BYTES = 256 * 1024
+/** A line names its type within this many bytes. */
+const HEAD_BYTES = 200
+const MAX_LINE_BYTES = 8 * 1024 * 1024
 const DAY_MS = 86_400_000
 const WANTED = /"type":"(turn_context|token_usage_record|token_count|task_started)"/
 
@@ -40,9 +41,13 @@ export type TurnFacts = Partial<
   Pick<TurnMeta, 'codexTurnId' | 'actualModel' | 'actualEffort' | 'actualSandbox' | 'usage' | 'context'>
 >
 
-/** A thread's id is a version 7 UUID, which begins with the time that names its directory. */
+/** Codex's ids of threads and turns are version 7 UUIDs, which begin with the time they were made. */
+export function timeInId(id: string): number | undefined {
+  return /^[\da-f]{8}-[\da-f]{4}-7/.test(id) ? Number.parseInt(id.replace('-', '').slice(0, 12), 16) : undefined
+}
+
 export async function findRollout(home: string, threadId: string): Promise<string | undefined> {
-  const born = Number.parseInt(threadId.replace('-', '').slice(0, 12), 16)
+  const born = timeInId(threadId) ?? 0
   // The directory has the local date of whoever started the thread.
   const days = [born, born + DAY_MS, born - DAY_MS].map((time) => new Date(time).toISOString().slice(0, 10))
   for (const day of days) {
@@ -64,8 +69,8 @@ async function scan(path: string, since: number): Promise<TurnFacts> {
   let start: { readonly turnId: string | undefined } | undefined
   let last: Counts | undefined
   let before: Usage | undefined
-  for await (const text of linesBackward(path)) {
-    const line = WANTED.test(text.slice(0, 200)) ? tryJson(Line, text) : undefined
+  for await (const text of wantedLinesBackward(path)) {
+    const line = tryJson(Line, text)
     if (line?.type === 'turn_context' && !start) context ??= line.payload
     else if (line?.type === 'token_usage_record' && !start) usage ??= line.payload.turn_token_usage
     else if (line?.type !== 'event_msg') continue
@@ -101,30 +106,32 @@ function subtract(total: Usage, part: Usage): Usage {
   return Object.fromEntries(Object.entries(total).map(([key, count]) => [key, count - (part[key] ?? 0)])) as Usage
 }
 
-async function* linesBackward(path: string): AsyncGenerator<string> {
+/** Looks only at how each line begins, and reads whole just those that are wanted. */
+async function* wantedLinesBackward(path: string): AsyncGenerator<string> {
   const file = await open(path)
   try {
-    let parts: Buffer[] = []
-    let bytes = 0
-    const take = (first: Buffer): string => {
-      const line = bytes > MAX_LINE_BYTES ? '' : Buffer.concat([first, ...parts]).toString()
-      parts = []
-      bytes = 0
-      return line
-    }
-    for (let position = (await file.stat()).size; position > 0; ) {
-      let chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, position))
-      position -= chunk.length
-      await file.read(chunk, 0, chunk.length, position)
-      for (let at = chunk.lastIndexOf(0x0a); at !== -1; at = chunk.lastIndexOf(0x0a)) {
-        yield take(chunk.subarray(at + 1))
-        chunk = chunk.subarray(0, at)
+    const buffer = Buffer.allocUnsafe(CHUNK_BYTES + HEAD_BYTES)
+    let lineEnd = (await file.stat()).size
+    for (let chunkEnd = lineEnd; chunkEnd > 0; chunkEnd -= CHUNK_BYTES) {
+      const position = Math.max(chunkEnd - CHUNK_BYTES, 0)
+      // The bytes past the chunk hold the head of a line that begins at its end.
+      await file.read(buffer, 0, buffer.length, position)
+      for (const start of lineStarts(buffer.subarray(0, chunkEnd - position), position === 0)) {
+        const length = lineEnd - position - start
+        lineEnd -= length
+        const head = buffer.toString('latin1', start, start + Math.min(length, HEAD_BYTES))
+        if (length > MAX_LINE_BYTES || !WANTED.test(head)) continue
+        yield (await file.read(Buffer.alloc(length), 0, length, lineEnd)).buffer.toString()
       }
-      bytes += chunk.length
-      if (bytes <= MAX_LINE_BYTES) parts.unshift(chunk)
     }
-    yield take(Buffer.alloc(0))
   } finally {
     await file.close()
   }
+}
+
+/** Last first. */
+function lineStarts(chunk: Buffer, beginsFile: boolean): number[] {
+  const starts = beginsFile ? [0] : []
+  for (let at = chunk.indexOf(0x0a); at !== -1; at = chunk.indexOf(0x0a, at + 1)) starts.push(at + 1)
+  return starts.reverse()
 }

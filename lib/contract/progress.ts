@@ -13,8 +13,12 @@ export function applyProgress(items: readonly Item[], progress: Progress): Item[
 
 function advance(item: Item | undefined, progress: Progress): Item | undefined {
   switch (progress.type) {
-    case 'item':
-      return progress.item
+    case 'item': {
+      const next = progress.item
+      // Codex can end a command without repeating the output that it streamed.
+      const streamed = next.type === 'command' && next.output === '' && item?.type === 'command'
+      return streamed ? { ...next, output: item.output, omittedChars: item.omittedChars } : next
+    }
     case 'delta':
     case 'reasoningDelta': {
       const type = progress.type === 'delta' ? 'message' : 'reasoning'

@@ -48,7 +48,6 @@ describe.for(['exec', 'live'])('the %s engine', (engine) => {
 
   test('cannot write when read-only, and still can on the second turn of workspace-write', async ({ serve, world }) => {
     const api = await serve({ engine })
-    const config = readFileSync(join(world.codexHome, 'config.toml'), 'utf8')
     for (const name of ['denied', 'first', 'second']) world.model.script(name, run(`echo x > ${name}.txt`))
     await api.send({ message: 'denied' })
     const { conversationId } = await api.send({ message: 'first', sandbox: 'workspace-write' })
@@ -60,6 +59,11 @@ describe.for(['exec', 'live'])('the %s engine', (engine) => {
       true,
     ])
     expect(second.actualSandbox).toBe('workspace-write')
+  })
+
+  test("leaves the user's config.toml as it is", async ({ serve, world }) => {
+    const config = readFileSync(join(world.codexHome, 'config.toml'), 'utf8')
+    await (await serve({ engine })).send({ message: 'one', sandbox: 'workspace-write' })
     expect(readFileSync(join(world.codexHome, 'config.toml'), 'utf8')).toBe(config)
   })
 
@@ -213,7 +217,9 @@ describe.for(['exec', 'live'])('the %s engine', (engine) => {
     const numbers = Array.from({ length: 60 }, (_, at) => at)
     world.model.script('many', ...numbers.map((n) => run(`echo ${n}`)))
     const { conversationId } = await api.send({ message: 'many', model: 'gpt-5.5' })
-    expect(ofType(await api.lastTurn(conversationId), 'command').map(({ output }) => Number(output))).toEqual(numbers)
+    expect(ofType(await api.lastTurn(conversationId), 'command')).toMatchObject(
+      numbers.map((n) => ({ command: expect.stringContaining(`echo ${n}'`), exitCode: 0 })),
+    )
   })
 
   test('queues the turns of a thread, while another thread runs', async ({ serve, world }) => {

@@ -167,8 +167,8 @@ test("the turn's diff is kept file by file", async ({ serve, world }) => {
 
   const { files } = (await api.lastTurn(conversationId)).items.find(({ type }) => type === 'diff')
   expect(files).toMatchObject([
-    { path: expect.stringMatching(/(^|\/)old name\.txt$/), kind: 'update', diff: '@@ -1 +1 @@\n-one\n+two\n' },
-    { path: expect.stringMatching(/(^|\/)新\.txt$/), kind: 'add', diff: '@@ -0,0 +1 @@\n+-- new\n' },
+    { path: 'old name.txt', kind: 'update', diff: '@@ -1 +1 @@\n-one\n+two\n' },
+    { path: '新.txt', kind: 'add', diff: '@@ -0,0 +1 @@\n+-- new\n' },
   ])
 })
 

@@ -85,3 +85,29 @@ test('the process tables of macOS and Windows are read, less zombies', () => {
     { pid: 14, parent: 12, startedAt: Date.parse('2026-01-02T03:04:05.123Z') },
   ])
 })
+
+test('a command that ends without its output keeps what was streamed', () => {
+  const item = {
+    type: 'command',
+    id: 'c',
+    command: 'ls',
+    output: '',
+    omittedChars: 0,
+    exitCode: null,
+    status: 'running',
+  }
+  const progress = [
+    { type: 'item', item },
+    { type: 'outputDelta', itemId: 'c', text: 'a.txt' },
+    { type: 'item', item: { ...item, status: 'completed' } },
+  ]
+  expect((progress as any[]).reduce(applyProgress, [])).toMatchObject([{ output: 'a.txt', status: 'completed' }])
+})
+
+test('a turn is found wherever the chunks of the rollout divide it', async ({ world }) => {
+  const path = join(world.dir, 'rollout.jsonl')
+  for (let padding = 256 * 1024 - 420; padding < 256 * 1024; padding += 1) {
+    writeFileSync(path, turn('only', line('token_usage_record', { turn_token_usage: usage(7) }), 'x'.repeat(padding)))
+    expect(await readTurnFacts(path, 0)).toMatchObject({ actualModel: 'only', usage: usage(7) })
+  }
+})
