@@ -246,6 +246,9 @@ importers:
       highlight.js:
         specifier: ^11.12.0
         version: 11.12.0
+      idb-keyval:
+        specifier: ^6.3.0
+        version: 6.3.0
       marked:
         specifier: ^18.4.2
         version: 18.4.2
@@ -894,6 +897,9 @@ packages:
   human-signals@8.0.1:
     resolution: {integrity: sha512-eKCa6bwnJhvxj14kZk5NCPc6Hb6BdsU9DZcOnmQKSnO1VKrfV0zCvtttPZUsBvjmNDn8rpcJfpwSYnHBjc95MQ==}
     engines: {node: '>=18.18.0'}
+
+  idb-keyval@6.3.0:
+    resolution: {integrity: sha512-um+2dgAWmYsu615EXpWVwSmapJhON0G43t3Ka/EVaohzPQXSMqKEqeDK/oIW3Ow+BXaF2PvSc+oBTFp793A5Ow==}
 
   is-plain-obj@4.1.0:
     resolution: {integrity: sha512-+Pgi+vMuUNkJyExiMBt5IlFoMyKnr5zhJ4Uspz58WOhBF5QoIZkFyNHIbBAtHwzVAgk5RtndVNsDRN61/mmDqg==}
@@ -1605,6 +1611,8 @@ snapshots:
   hono@5.0.3: {}
 
   human-signals@8.0.1: {}
+
+  idb-keyval@6.3.0: {}
 
   is-plain-obj@4.1.0: {}
 
