@@ -1,5 +1,20 @@
-/** DSH client entry. */
+/** DSH client entry: wires the GPT Chat panel into the page. */
+import type { ClientContext } from './dsh/context.ts'
+import { followLocale } from './dsh/locale.ts'
+import { joinRightSidebar } from './dsh/right-sidebar.tsx'
+import { followSession } from './dsh/session.ts'
+import { fillSlots } from './dsh/slots.tsx'
+import { addStylesheet } from './dsh/stylesheet.ts'
+import { App } from './state/app.ts'
 
+/** A required service that is missing stops the whole page, so every other one is optional. */
 export const inject = ['slots', 'locale']
 
-export function apply(): void {}
+export function apply(ctx: ClientContext): void {
+  const app = new App()
+  addStylesheet(ctx)
+  followLocale(ctx)
+  followSession(ctx, app)
+  joinRightSidebar(ctx, app)
+  fillSlots(ctx, app)
+}

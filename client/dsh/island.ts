@@ -1,0 +1,22 @@
+/** Puts Preact into a DSH slot, which takes only React components. */
+import { type ComponentChild, render } from 'preact'
+import { createElement, useLayoutEffect, useRef } from 'react'
+import type { ClientContext, SlotEntry } from './context.ts'
+
+/** Registers a React component that lends an element to Preact, and passes the slot's props to `view`. */
+export function addIsland<Props>(ctx: ClientContext, entry: SlotEntry, view: (props: Props) => ComponentChild): void {
+  function Island(props: Props) {
+    const ref = useRef<HTMLDivElement>(null)
+    useLayoutEffect(() => {
+      if (ref.current) render(view(props), ref.current)
+    })
+    useLayoutEffect(() => {
+      const element = ref.current
+      return () => {
+        if (element) render(null, element)
+      }
+    }, [])
+    return createElement('div', { ref, style: { display: 'contents' } })
+  }
+  ctx.slots.inject(entry.name, () => ctx.slots.register(entry, Island))
+}

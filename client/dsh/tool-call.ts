@@ -1,0 +1,53 @@
+/** Reads what DSH knows of a call to one of the bridge's tools, in the shapes of older and newer releases. */
+import type { CallResponse } from '../../lib/contract/responses.ts'
+import type { ToolCall } from '../state/call.ts'
+
+interface Dispatched {
+  /** Missing or cut short while the agent is still writing the call. */
+  readonly argsRaw?: string
+}
+
+interface Settled {
+  readonly kind: 'tool-result'
+  readonly call: Dispatched | null
+  readonly content: readonly { readonly type: string; readonly text?: string }[]
+  readonly isError: boolean
+  /** The tool's `presentationMeta`. A failed call has none. */
+  readonly meta?: (Partial<CallResponse> & { readonly jobId?: string }) | null
+}
+
+export interface ToolViewProps {
+  readonly callId: string
+  readonly toolName: string
+  readonly cwd?: string
+  readonly block: Dispatched | Settled
+}
+
+const ID_LINE = /(?:^|\n)conversationId: (.+)\s*$/
+
+function messageOf(call: Dispatched | null): string {
+  try {
+    const { message, base, commit } = JSON.parse(call?.argsRaw ?? '')
+    return String(message ?? base ?? commit ?? '')
+  } catch {
+    return ''
+  }
+}
+
+export function readToolCall({ callId, toolName, cwd, block }: ToolViewProps): ToolCall {
+  const head = { callId, cwd, review: toolName === 'codex_review' }
+  if (!('content' in block)) return { ...head, message: messageOf(block) }
+  const text = block.content.map((part) => part.text ?? '').join('\n')
+  return {
+    ...head,
+    message: messageOf(block.call),
+    result: {
+      text: text.replace(ID_LINE, '').trim(),
+      failed: block.isError,
+      background: block.meta?.jobId !== undefined,
+      workspace: block.meta?.workspace,
+      conversationId: block.meta?.conversationId ?? ID_LINE.exec(text)?.[1],
+      turnId: block.meta?.turnId,
+    },
+  }
+}

@@ -1,0 +1,17 @@
+/** Looks strings up in the language that DSH has chosen. A component that calls `t` follows a change of it. */
+import { signal } from '@preact/signals'
+import type { Key } from './en.ts'
+
+type Params = Record<string, string | number>
+
+interface Translator {
+  /** A BCP 47 tag. */
+  readonly language: string
+  readonly translate: (key: string, params?: Params) => string
+}
+
+export const translator = signal<Translator>({ language: 'en', translate: (key) => key })
+
+export function t(key: Key, params?: Params): string {
+  return translator.value.translate(key, params)
+}

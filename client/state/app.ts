@@ -1,0 +1,88 @@
+/** The page's state: where the panel is shown, and which workspace it shows. */
+import { batch, computed, signal } from '@preact/signals'
+import type { Engine } from '../../lib/contract/settings.ts'
+import { Api } from './api.ts'
+import { stored } from './storage.ts'
+import { Query } from './task.ts'
+import { type PageState, Workspace } from './workspace.ts'
+
+export class App implements PageState {
+  readonly rememberedEngine = stored<Engine | ''>('engine', '')
+  readonly focusWanted = signal(false)
+  readonly docked = stored<boolean>('docked', false)
+  readonly dockWidth = stored<number>('dockWidth', 440)
+  /** The host's choice of directory, for when there is no session. */
+  readonly defaultDirectory = new Query<string>()
+  /** `null` with no session, and `undefined` until DSH knows. */
+  readonly #sessionDirectory = signal<string | null | undefined>(null)
+  /** A tool call may have worked elsewhere. Its card leads there, until the session's directory changes. */
+  readonly #visitedDirectory = signal<string | undefined>(undefined)
+  readonly #chosenDirectory = computed(() => this.#visitedDirectory.value ?? this.#sessionDirectory.value)
+  readonly needsDefault = computed(() => this.#chosenDirectory.value === null)
+  readonly directory = computed(() =>
+    this.needsDefault.value ? this.defaultDirectory.data.value : (this.#chosenDirectory.value ?? undefined),
+  )
+  readonly #workspaces = new Map<string, Workspace>()
+  #openTab: (() => void) | undefined
+  #opener: Element | null = null
+
+  workspace(directory: string): Workspace {
+    const workspace = this.#workspaces.get(directory) ?? new Workspace(directory, this)
+    this.#workspaces.set(directory, workspace)
+    return workspace
+  }
+
+  follow(sessionDirectory: string | null | undefined): void {
+    if (sessionDirectory === this.#sessionDirectory.peek()) return
+    batch(() => {
+      this.#sessionDirectory.value = sessionDirectory
+      this.#visitedDirectory.value = undefined
+    })
+  }
+
+  findDefault(): Promise<void> {
+    return this.defaultDirectory.load(async (signal) => (await new Api().get('list', { limit: 1 }, signal)).workspace)
+  }
+
+  /** Makes `open` try a tab of DSH's right sidebar first, until the returned function is called. */
+  preferTab(openTab: () => void): () => void {
+    this.#openTab = openTab
+    return () => {
+      this.#openTab = undefined
+    }
+  }
+
+  open(): void {
+    this.#opener = document.activeElement
+    this.focusWanted.value = true
+    this.docked.value = !this.#tryTab()
+  }
+
+  openConversation(directory: string, conversationId: string): void {
+    batch(() => {
+      this.#visitedDirectory.value = directory
+      this.workspace(directory).select(conversationId)
+    })
+    this.open()
+  }
+
+  closeDock(): void {
+    this.docked.value = false
+    if (this.#opener instanceof HTMLElement) this.#opener.focus()
+  }
+
+  toggle(): void {
+    if (this.docked.value) this.docked.value = false
+    else this.open()
+  }
+
+  #tryTab(): boolean {
+    try {
+      this.#openTab?.()
+      return this.#openTab !== undefined
+    } catch {
+      // The sidebar belongs to a session, and none is on screen.
+      return false
+    }
+  }
+}

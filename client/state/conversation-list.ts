@@ -1,0 +1,69 @@
+/** A paged list of conversations, newest first, that follows the host. */
+import { batch, signal } from '@preact/signals'
+import type { BridgeEvent, Conversation, ListResponse } from '../../lib/contract/responses.ts'
+import { Replica } from './replica.ts'
+import { Task } from './task.ts'
+
+const PAGE_ROWS = 30
+
+export interface Filter {
+  readonly q: string
+  readonly archived: boolean
+}
+
+export class ConversationList extends Replica {
+  readonly rows = signal<readonly Conversation[]>([])
+  /** The last page read, for its cursor, defaults and warnings. */
+  readonly page = signal<ListResponse | undefined>(undefined)
+  readonly paging = new Task()
+  #filter: Filter = { q: '', archived: false }
+  #pages = 1
+
+  search(filter: Filter): void {
+    this.#filter = filter
+    this.#pages = 1
+    void this.refresh()
+  }
+
+  more(): Promise<void> {
+    return this.paging.run(async (signal) => {
+      const cursor = this.page.value?.nextCursor ?? undefined
+      const page = await this.host.api.get('list', { ...this.#filter, limit: PAGE_ROWS, cursor }, signal)
+      const known = new Set(this.rows.value.map(({ id }) => id))
+      this.#pages += 1
+      this.#show(page, [...this.rows.value, ...page.conversations.filter(({ id }) => !known.has(id))])
+    })
+  }
+
+  protected async read(signal: AbortSignal): Promise<void> {
+    this.paging.reset()
+    const page = await this.host.api.get('list', { ...this.#filter, limit: PAGE_ROWS * this.#pages }, signal)
+    this.#show(page, page.conversations)
+  }
+
+  protected apply(event: BridgeEvent): void {
+    if (event.type !== 'conversation') return
+    const { conversation } = event
+    const others = this.rows.value.filter(({ id }) => id !== event.conversationId)
+    const listed = others.length < this.rows.value.length
+    if (conversation?.archived !== this.#filter.archived) {
+      if (listed) this.rows.value = others
+    } else if (!listed && this.#filter.q !== '') {
+      // Only the host can tell whether it matches.
+      void this.refresh()
+    } else if (listed || !this.#onLaterPage(conversation)) {
+      this.rows.value = [conversation, ...others].sort((a, b) => b.updatedAt - a.updatedAt)
+    }
+  }
+
+  #onLaterPage({ updatedAt }: Conversation): boolean {
+    return Boolean(this.page.value?.nextCursor) && updatedAt < (this.rows.value.at(-1)?.updatedAt ?? 0)
+  }
+
+  #show(page: ListResponse, rows: readonly Conversation[]): void {
+    batch(() => {
+      this.page.value = page
+      this.rows.value = rows
+    })
+  }
+}

@@ -1,0 +1,72 @@
+/** One workspace's event stream, shared by everything on the page that follows it. */
+import { signal } from '@preact/signals'
+import type { BridgeEvent } from '../../lib/contract/responses.ts'
+
+const FIRST_RETRY_MS = 500
+const LAST_RETRY_MS = 5000
+
+export interface FeedListener {
+  onEvent(event: BridgeEvent): void
+  /** The stream has opened. What happened before is not replayed, so it has to be read. */
+  onOpen(): void
+}
+
+/**
+ * A browser allows six connections to a host across all its tabs. So the stream is open only while it has
+ * listeners and the page is visible.
+ */
+export class Feed {
+  readonly lost = signal(false)
+  readonly #url: string
+  readonly #listeners = new Set<FeedListener>()
+  #source: EventSource | undefined
+  #retry: ReturnType<typeof setTimeout> | undefined
+  #retryMs = FIRST_RETRY_MS
+
+  constructor(url: string) {
+    this.#url = url
+  }
+
+  subscribe(listener: FeedListener): () => void {
+    this.#listeners.add(listener)
+    document.addEventListener('visibilitychange', this.#reconcile)
+    this.#reconcile()
+    return () => {
+      this.#listeners.delete(listener)
+      if (this.#listeners.size === 0) document.removeEventListener('visibilitychange', this.#reconcile)
+      this.#reconcile()
+    }
+  }
+
+  readonly #reconcile = (): void => {
+    clearTimeout(this.#retry)
+    if (this.#listeners.size > 0 && !document.hidden) this.#source ??= this.#connect()
+    else this.#disconnect()
+  }
+
+  #connect(): EventSource {
+    const source = new EventSource(this.#url)
+    source.onopen = () => {
+      this.#retryMs = FIRST_RETRY_MS
+      this.lost.value = false
+      for (const listener of this.#listeners) listener.onOpen()
+    }
+    source.onmessage = ({ data }) => {
+      const event: BridgeEvent = JSON.parse(data)
+      for (const listener of this.#listeners) listener.onEvent(event)
+    }
+    // EventSource's own retry gives up for good on an error status, which a restarting DSH sends.
+    source.onerror = () => {
+      this.#disconnect()
+      this.lost.value = true
+      this.#retry = setTimeout(this.#reconcile, this.#retryMs)
+      this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS)
+    }
+    return source
+  }
+
+  #disconnect(): void {
+    this.#source?.close()
+    this.#source = undefined
+  }
+}
