@@ -1,0 +1,57 @@
+/** Keeps a scrolling list at its end while the reader is there, and still while they are not. */
+import { type ReadonlySignal, useSignal } from '@preact/signals'
+import type { RefObject } from 'preact'
+import { useLayoutEffect, useRef } from 'preact/hooks'
+
+const NEAR_END_PX = 24
+
+interface Following {
+  /** For the element that scrolls. Its one child holds the content. */
+  readonly ref: RefObject<HTMLDivElement | null>
+  readonly following: ReadonlySignal<boolean>
+  toEnd(): void
+}
+
+/** `firstKey` names the first entry: when it changes, earlier ones were put above what is being read. */
+export function useFollowing(firstKey: string | undefined): Following {
+  const ref = useRef<HTMLDivElement>(null)
+  const following = useSignal(true)
+  const fromEndPx = useRef(0)
+  const toEnd = (): void => {
+    following.value = true
+    ref.current?.scrollTo({ top: ref.current.scrollHeight })
+  }
+
+  useLayoutEffect(() => {
+    const list = ref.current
+    if (!list?.firstElementChild) return undefined
+    let lastTop = list.scrollTop
+    const measure = (): void => {
+      fromEndPx.current = list.scrollHeight - list.scrollTop
+      // Content may grow between a scroll and its event, so only a move upward counts as leaving.
+      if (fromEndPx.current - list.clientHeight < NEAR_END_PX) following.value = true
+      else if (list.scrollTop < lastTop) following.value = false
+      lastTop = list.scrollTop
+    }
+    // What the reader unfolds opens downward from where they are looking.
+    const stay = ({ target }: Event): void => {
+      if (target instanceof Element && target.closest('summary, [aria-expanded]')) following.value = false
+    }
+    const observer = new ResizeObserver(() => {
+      measure()
+      if (following.peek()) toEnd()
+      measure()
+    })
+    observer.observe(list)
+    observer.observe(list.firstElementChild)
+    list.addEventListener('scroll', measure)
+    list.addEventListener('click', stay)
+    return () => observer.disconnect()
+  }, [])
+
+  useLayoutEffect(() => {
+    if (!following.peek()) ref.current?.scrollTo({ top: ref.current.scrollHeight - fromEndPx.current })
+  }, [firstKey])
+
+  return { ref, following, toEnd }
+}

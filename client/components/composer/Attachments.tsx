@@ -1,0 +1,48 @@
+/** The images of a draft, and the button that adds more. */
+import { useRef } from 'preact/hooks'
+import { t } from '../../locales/translate.ts'
+import type { Chat } from '../../state/chat.ts'
+import { type Draft, IMAGE_TYPES } from '../../state/draft.ts'
+import { IconButton } from '../ui/Button.tsx'
+import css from './Attachments.module.css'
+
+export function Attachments({ draft }: { readonly draft: Draft }) {
+  const images = draft.images.value
+  if (images.length === 0) return null
+  return (
+    <ul class={css.images}>
+      {images.map((image) => (
+        <li key={image}>
+          <img src={image.url} alt={image.name} />
+          <IconButton
+            icon="close"
+            look="primary"
+            label={t('composer.detach', { name: image.name })}
+            onClick={() => draft.remove({ text: '', images: [image] })}
+          />
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+export function AttachButton({ chat }: { readonly chat: Chat }) {
+  const picker = useRef<HTMLInputElement>(null)
+  return (
+    <>
+      <IconButton icon="image" label={t('composer.attach')} onClick={() => picker.current?.click()} />
+      <input
+        ref={picker}
+        type="file"
+        accept={IMAGE_TYPES.join()}
+        multiple
+        hidden
+        onChange={({ currentTarget }) => {
+          void chat.attach([...(currentTarget.files ?? [])])
+          // Or choosing the same file again would be no change.
+          currentTarget.value = ''
+        }}
+      />
+    </>
+  )
+}

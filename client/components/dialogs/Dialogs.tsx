@@ -1,0 +1,94 @@
+/** Shows the dialog that the workspace has open, and holds those that only ask one thing. */
+import { useLayoutEffect, useState } from 'preact/hooks'
+import { LIMITS } from '../../../lib/contract/limits.ts'
+import type { Conversation, MoveResponse } from '../../../lib/contract/responses.ts'
+import type { ReviewTarget } from '../../../lib/contract/turn.ts'
+import { t } from '../../locales/translate.ts'
+import { Query } from '../../state/task.ts'
+import { CommandLine } from '../markdown/CodeBlock.tsx'
+import { Dialog, FormDialog } from '../ui/Dialog.tsx'
+import { Radio, TextField } from '../ui/Fields.tsx'
+import { useOwn, useWorkspace } from '../ui/hooks.ts'
+import { Note, ProblemNotice } from '../ui/Notice.tsx'
+import { ContextDialog } from './ContextDialog.tsx'
+
+const TARGETS: readonly ReviewTarget['type'][] = ['uncommitted', 'base', 'commit']
+const USUAL_REFS = { base: 'main', commit: 'HEAD' }
+
+function Rename({ id, title }: Conversation) {
+  const { api } = useWorkspace()
+  const rename = (fields: FormData) => api.post('rename', { conversationId: id, title: String(fields.get('title')) })
+  return (
+    <FormDialog title={t('rename.title')} action={t('action.rename')} submit={rename}>
+      <TextField name="title" label={t('rename.field')} defaultValue={title} maxLength={LIMITS.titleChars} required />
+    </FormDialog>
+  )
+}
+
+function Delete({ id, title }: Conversation) {
+  const workspace = useWorkspace()
+  return (
+    <FormDialog title={t('delete.title')} action={t('action.delete')} danger submit={() => workspace.delete(id)}>
+      <p>{t('delete.text', { title })}</p>
+    </FormDialog>
+  )
+}
+
+function Promote({ id, state }: Conversation) {
+  const { api } = useWorkspace()
+  const move = useOwn(() => new Query<MoveResponse>())
+  useLayoutEffect(() => void move.load(() => api.post('promote', { conversationId: id })), [move, api, id])
+  const threadId = move.data.value?.threadId
+  return (
+    <Dialog title={t('promote.title')}>
+      {move.busy.value && <Note icon="spinner">{t(state === 'running' ? 'promote.waiting' : 'promote.moving')}</Note>}
+      <ProblemNotice problem={move.problem.value} />
+      {threadId && (
+        <>
+          <p role="status">{t('promote.done')}</p>
+          <CommandLine command={`codex resume ${threadId}`} />
+          <Note icon="alert">{t('promote.held')}</Note>
+        </>
+      )}
+    </Dialog>
+  )
+}
+
+function Review() {
+  const chat = useWorkspace().chat.value
+  const [type, setType] = useState<ReviewTarget['type']>('uncommitted')
+  const start = (fields: FormData) =>
+    chat.review(type === 'uncommitted' ? { type } : { type, ref: String(fields.get('ref')).trim() })
+  return (
+    <FormDialog title={t('review.title')} action={t('review.start')} submit={start}>
+      <fieldset aria-label={t('review.target')}>
+        {TARGETS.map((target) => (
+          <Radio key={target} name="target" checked={target === type} hint={t(`review.hint.${target}`)} onChange={() => setType(target)}>
+            {t(`review.${target}`)}
+          </Radio>
+        ))}
+      </fieldset>
+      {type !== 'uncommitted' && (
+        <TextField key={type} name="ref" label={t(`review.ref.${type}`)} defaultValue={USUAL_REFS[type]} pattern="\s*\S+\s*" required />
+      )}
+    </FormDialog>
+  )
+}
+
+export function Dialogs() {
+  const dialog = useWorkspace().dialog.value
+  switch (dialog?.kind) {
+    case undefined:
+      return null
+    case 'rename':
+      return <Rename {...dialog.conversation} />
+    case 'delete':
+      return <Delete {...dialog.conversation} />
+    case 'promote':
+      return <Promote {...dialog.conversation} />
+    case 'review':
+      return <Review />
+    case 'context':
+      return <ContextDialog />
+  }
+}

@@ -1,0 +1,32 @@
+/** A block of code, with its language and a button that copies it. */
+import { useMemo } from 'preact/hooks'
+import { t } from '../../locales/translate.ts'
+import { CopyButton } from '../ui/CopyButton.tsx'
+import css from './CodeBlock.module.css'
+import { highlight } from './highlight.ts'
+
+export function CodeBlock({ code, language = '' }: { readonly code: string; readonly language?: string | undefined }) {
+  const coloured = useMemo(() => highlight(code, language), [code, language])
+  return (
+    <div class={css.block}>
+      <div class={css.banner}>
+        <span>{language}</span>
+        <CopyButton text={code} label={t('action.copyCode')} />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
+      <pre class={css.code} tabIndex={0}>
+        <code>{coloured}</code>
+      </pre>
+    </div>
+  )
+}
+
+/** A command for the user to run in a terminal. */
+export function CommandLine({ command }: { readonly command: string }) {
+  return (
+    <div class={css.commandLine}>
+      <code>{command}</code>
+      <CopyButton text={command} label={t('action.copyCommand')} />
+    </div>
+  )
+}

@@ -1,0 +1,42 @@
+/** Colours code in the languages that replies use most. Any other stays plain. */
+import bash from 'highlight.js/lib/languages/bash'
+import cpp from 'highlight.js/lib/languages/cpp'
+import csharp from 'highlight.js/lib/languages/csharp'
+import css from 'highlight.js/lib/languages/css'
+import diff from 'highlight.js/lib/languages/diff'
+import dos from 'highlight.js/lib/languages/dos'
+import go from 'highlight.js/lib/languages/go'
+import ini from 'highlight.js/lib/languages/ini'
+import java from 'highlight.js/lib/languages/java'
+import json from 'highlight.js/lib/languages/json'
+import markdown from 'highlight.js/lib/languages/markdown'
+import powershell from 'highlight.js/lib/languages/powershell'
+import python from 'highlight.js/lib/languages/python'
+import rust from 'highlight.js/lib/languages/rust'
+import sql from 'highlight.js/lib/languages/sql'
+import typescript from 'highlight.js/lib/languages/typescript'
+import xml from 'highlight.js/lib/languages/xml'
+import yaml from 'highlight.js/lib/languages/yaml'
+import { createLowlight } from 'lowlight'
+import { type ComponentChild, h } from 'preact'
+
+/** Past this, colouring a block that is still growing would hold up the page. */
+const MAX_CHARS = 20_000
+
+const lowlight = createLowlight({ bash, cpp, csharp, css, diff, dos, go, ini, java, json, markdown, powershell, python, rust, sql, typescript, xml, yaml })
+// A superset's grammar serves, and keeps the bundle small.
+lowlight.registerAlias({ typescript: ['javascript', 'js', 'jsx', 'mjs', 'cjs'], cpp: ['c'], bash: ['shell'], xml: ['vue'] })
+
+type Node = ReturnType<typeof lowlight.highlight>['children'][number]
+
+function draw(node: Node): ComponentChild {
+  if (node.type !== 'element') return node.type === 'text' ? node.value : null
+  // An attribute, because other plugins style highlight.js's class names for the whole page.
+  const [name] = node.properties.className as string[]
+  return h('span', { 'data-token': name?.replace('hljs-', '') }, node.children.map(draw))
+}
+
+export function highlight(code: string, language: string): ComponentChild {
+  if (code.length > MAX_CHARS || !lowlight.registered(language)) return code
+  return lowlight.highlight(language, code).children.map(draw)
+}

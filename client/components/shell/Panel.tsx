@@ -1,0 +1,76 @@
+/** The GPT Chat panel, the same in the dock and in a tab. */
+import type { ComponentChildren } from 'preact'
+import { useLayoutEffect } from 'preact/hooks'
+import { t } from '../../locales/translate.ts'
+import type { App } from '../../state/app.ts'
+import type { Workspace } from '../../state/workspace.ts'
+import { ChatView } from '../chat/ChatView.tsx'
+import { Dialogs } from '../dialogs/Dialogs.tsx'
+import { Library } from '../list/Library.tsx'
+import { Button } from '../ui/Button.tsx'
+import { useWatch, WorkspaceContext } from '../ui/hooks.ts'
+import { Note, Notice, ProblemNotice } from '../ui/Notice.tsx'
+import { Header } from './Header.tsx'
+import css from './Panel.module.css'
+
+/** What concerns the whole workspace. A lost connection explains every other failure. */
+function Alerts({ workspace: { feed, recent, acting } }: { readonly workspace: Workspace }) {
+  const unlisted = recent.reading.problem.value
+  const refused = unlisted?.code === 'offline' ? null : unlisted
+  return (
+    <div class={css.alerts}>
+      {feed.lost.value && !refused && <Notice tone="warning" title={t('panel.reconnecting')} />}
+      <ProblemNotice problem={refused}>
+        <Button onClick={() => recent.refresh()}>{t('action.retry')}</Button>
+      </ProblemNotice>
+      <ProblemNotice problem={acting.problem.value}>
+        <Button onClick={() => acting.reset()}>{t('action.dismiss')}</Button>
+      </ProblemNotice>
+    </div>
+  )
+}
+
+function WorkspaceView({ workspace, children }: { workspace: Workspace; children: ComponentChildren }) {
+  useWatch(workspace)
+  const browsing = workspace.browsing.value
+  return (
+    <WorkspaceContext value={workspace}>
+      <Header>{children}</Header>
+      <Alerts workspace={workspace} />
+      <div class={css.views}>
+        <ChatView covered={browsing} />
+        {browsing && <Library />}
+      </div>
+      <Dialogs />
+    </WorkspaceContext>
+  )
+}
+
+/** `children` end the header. */
+export function Panel({ app, children }: { readonly app: App; readonly children?: ComponentChildren }) {
+  const directory = app.directory.value
+  const needsDefault = app.needsDefault.value
+  const problem = app.defaultDirectory.problem.value
+  useLayoutEffect(() => {
+    if (needsDefault) void app.findDefault()
+  }, [app, needsDefault])
+  return (
+    <section class={css.panel} aria-label={t('panel.title')}>
+      {directory === undefined ? (
+        <div class={css.waiting}>
+          <div>
+            {!problem && <Note icon="spinner">{t('panel.loading')}</Note>}
+            <ProblemNotice problem={problem}>
+              <Button onClick={() => app.findDefault()}>{t('action.retry')}</Button>
+            </ProblemNotice>
+          </div>
+          {children}
+        </div>
+      ) : (
+        <WorkspaceView key={directory} workspace={app.workspace(directory)}>
+          {children}
+        </WorkspaceView>
+      )}
+    </section>
+  )
+}

@@ -1,0 +1,45 @@
+/** What the user said, exactly as it was typed. */
+import type { ComponentChildren } from 'preact'
+import { useState } from 'preact/hooks'
+import { t } from '../../locales/translate.ts'
+import { Button } from '../ui/Button.tsx'
+import { useWorkspace } from '../ui/hooks.ts'
+import css from './Prompt.module.css'
+
+/** A pasted log should not bury the answer. */
+const OPENING = /^(?:.{0,70}\n?){0,12}/u
+
+interface Props {
+  readonly text: string
+  /** Names for the `/image` route. */
+  readonly images?: readonly string[] | undefined
+  readonly caption?: ComponentChildren
+}
+
+export function Prompt({ text, images = [], caption }: Props) {
+  const { api } = useWorkspace()
+  const [whole, setWhole] = useState(false)
+  const lines = text.replaceAll('\r\n', '\n').trimEnd()
+  const opening = OPENING.exec(lines)?.[0] ?? ''
+  const long = opening.length < lines.length
+  return (
+    <div class={css.prompt}>
+      {caption}
+      {images.length > 0 && (
+        <div class={css.images}>
+          {images.map((name, index) => (
+            <a key={name} href={api.url('image', { name })} target="_blank" rel="noreferrer">
+              <img src={api.url('image', { name })} alt={t('turn.image', { number: index + 1 })} loading="lazy" />
+            </a>
+          ))}
+        </div>
+      )}
+      {lines && <p class={css.bubble}>{long && !whole ? `${opening.trimEnd()}…` : lines}</p>}
+      {long && (
+        <Button look="ghost" aria-expanded={whole} onClick={() => setWhole(!whole)}>
+          {t(whole ? 'action.showLess' : 'action.showAll')}
+        </Button>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,104 @@
+/** One exchange: the message, the work, the reply, and how it ended. */
+import type { Item } from '../../../lib/contract/items.ts'
+import type { TimelineMessage } from '../../../lib/contract/responses.ts'
+import type { ReviewTarget, Turn } from '../../../lib/contract/turn.ts'
+import { formatMoment, joinFacts } from '../../locales/format.ts'
+import { t } from '../../locales/translate.ts'
+import { hasEnded } from '../../state/turns.ts'
+import { Markdown } from '../markdown/Markdown.tsx'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { CopyButton } from '../ui/CopyButton.tsx'
+import { Fold } from '../ui/Fold.tsx'
+import { useOwn, useWorkspace } from '../ui/hooks.ts'
+import { Note, Notice, ProblemNotice } from '../ui/Notice.tsx'
+import { Prompt } from './Prompt.tsx'
+import { Remedies } from './Remedies.tsx'
+import { Step } from './Step.tsx'
+import { TurnFooter } from './TurnFooter.tsx'
+import css from './TurnView.module.css'
+
+const MAX_UNFOLDED_STEPS = 6
+
+const reviewPrompt = (target: ReviewTarget): string =>
+  target.type === 'uncommitted' ? t('review.ofUncommitted') : t(`review.of.${target.type}`, { ref: target.ref })
+
+/** A long turn that was over when it came on screen shows its outcome. One that is being watched keeps its shape. */
+function Work({ turn }: { readonly turn: Turn }) {
+  const { id, items, reply } = turn
+  const wasOver = useOwn(() => hasEnded(turn))
+  const answer = items.findLast((item) => item.type === 'message' && item.text !== '')
+  const steps = items.filter(({ type }) => type !== 'diff')
+  const work = steps.filter((item) => item !== answer)
+  const draw = (item: Item) => <Step key={item.id} item={item} turnId={id} />
+  return (
+    <>
+      {wasOver && work.length > MAX_UNFOLDED_STEPS ? (
+        <>
+          <Fold icon="list" label={t('turn.steps', { count: work.length })}>
+            {work.map(draw)}
+          </Fold>
+          {answer && draw(answer)}
+        </>
+      ) : (
+        steps.map(draw)
+      )}
+      {!answer && reply && draw({ type: 'message', id: 'reply', text: reply })}
+      {items.filter(({ type }) => type === 'diff').map(draw)}
+    </>
+  )
+}
+
+/** Only the `latest` turn offers ways on: after it, the conversation has gone on already. */
+export function TurnView({ turn, latest }: { readonly turn: Turn; readonly latest: boolean }) {
+  const { chat } = useWorkspace()
+  const { state, meta, prompt, reply, damaged, old } = turn
+  const retry = (): Promise<void> => chat.peek().retry(turn)
+  const code = meta.errorCode ?? (state === 'interrupted' ? 'interrupted' : 'codex_failed')
+  return (
+    <article class={css.turn}>
+      <Prompt
+        text={meta.review ? reviewPrompt(meta.review) : prompt}
+        images={meta.images}
+        caption={meta.callId && <Note icon="tool">{t('turn.byAgent')}</Note>}
+      />
+      <div class={css.answer}>
+        <Work turn={turn} />
+        {old && !reply && state === 'done' && <Note>{t('turn.noReply')}</Note>}
+      </div>
+      {damaged && <Notice tone="warning" title={t('turn.damaged')} detail={damaged} />}
+      {(state === 'failed' || state === 'interrupted') && (
+        <ProblemNotice problem={{ code, error: meta.error }}>
+          {latest && code !== 'thread_gone' && (
+            <Button icon="retry" onClick={retry}>
+              {t('action.retry')}
+            </Button>
+          )}
+          {latest && <Remedies code={code} unsent={prompt} resend={retry} />}
+        </ProblemNotice>
+      )}
+      <TurnFooter turn={turn}>
+        {latest && state === 'cancelled' && <IconButton icon="retry" label={t('action.retry')} onClick={retry} />}
+      </TurnFooter>
+    </article>
+  )
+}
+
+/** A message of the thread that did not pass through the bridge. */
+export function OutsideMessage({ message: { role, text, at } }: { readonly message: TimelineMessage }) {
+  const mark = <Note icon="outside">{joinFacts(t('turn.outside'), formatMoment(at))}</Note>
+  return (
+    <article class={css.turn} data-outside={role}>
+      {role === 'user' ? (
+        <Prompt text={text} caption={mark} />
+      ) : (
+        <>
+          <Markdown text={text} />
+          <div class={css.footer}>
+            <CopyButton text={text} label={t('action.copyReply')} />
+            {mark}
+          </div>
+        </>
+      )}
+    </article>
+  )
+}

@@ -1,0 +1,31 @@
+/** Buttons, in the shapes of DSH's own. */
+import type { ButtonHTMLAttributes, ComponentChildren } from 'preact'
+import css from './Button.module.css'
+import { Icon, type IconName } from './Icon.tsx'
+
+interface Props extends ButtonHTMLAttributes<HTMLButtonElement> {
+  readonly look?: 'ghost' | 'outline' | 'primary' | 'accent' | 'danger'
+  readonly icon?: IconName
+}
+
+export function Button({ look = 'outline', icon, children, ...button }: Props) {
+  return (
+    <button type="button" class={css.button} data-look={look} {...button}>
+      {icon && <Icon name={icon} />}
+      {children}
+    </button>
+  )
+}
+
+/** `label` is its name and, unless `title` says more, its tooltip. */
+export function IconButton({ label, ...button }: Props & { readonly icon: IconName; readonly label: string }) {
+  return <Button look="ghost" class={`${css.button} ${css.round}`} aria-label={label} title={label} {...button} />
+}
+
+export function ButtonRow({ align = 'start', children }: { align?: 'start' | 'center' | 'end'; children: ComponentChildren }) {
+  return (
+    <div class={css.row} style={{ justifyContent: align }}>
+      {children}
+    </div>
+  )
+}

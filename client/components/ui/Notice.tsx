@@ -1,0 +1,54 @@
+/** What the panel has to tell: a failure, a warning, or a quiet note. */
+import type { ComponentChildren } from 'preact'
+import { en } from '../../locales/en.ts'
+import { t } from '../../locales/translate.ts'
+import type { Problem } from '../../state/api.ts'
+import { ButtonRow } from './Button.tsx'
+import { Icon, type IconName } from './Icon.tsx'
+import css from './Notice.module.css'
+
+interface Props {
+  readonly tone: 'error' | 'warning'
+  readonly title: string
+  readonly detail?: ComponentChildren
+  /** Buttons that lead on from here. */
+  readonly children?: ComponentChildren
+}
+
+export function Notice({ tone, title, detail, children }: Props) {
+  return (
+    <div class={css.notice} data-tone={tone} role={tone === 'error' ? 'alert' : 'status'}>
+      <Icon name="alert" />
+      <div class={css.content}>
+        <p>{title}</p>
+        {detail && <div class={css.detail}>{detail}</div>}
+        <ButtonRow>{children}</ButtonRow>
+      </div>
+    </div>
+  )
+}
+
+interface ProblemProps extends Partial<Pick<Props, 'tone' | 'children'>> {
+  readonly problem: Problem | null | undefined
+}
+
+/** The code gives the headline in the user's language. The host's sentence has the particulars. */
+export function ProblemNotice({ problem, tone = 'error', children }: ProblemProps) {
+  if (!problem) return null
+  // A page left open across an upgrade may meet a code that it does not know.
+  const code = `error.${problem.code}` in en ? problem.code : 'internal'
+  return (
+    <Notice tone={tone} title={t(`error.${code}`)} detail={problem.error}>
+      {children}
+    </Notice>
+  )
+}
+
+export function Note({ icon, children }: { readonly icon?: IconName; readonly children: ComponentChildren }) {
+  return (
+    <p class={css.note}>
+      {icon && <Icon name={icon} />}
+      <span>{children}</span>
+    </p>
+  )
+}
