@@ -244,8 +244,8 @@ importers:
         specifier: ^5.0.1
         version: 5.0.1
       highlight.js:
-        specifier: ^11.12.0
-        version: 11.12.0
+        specifier: ~11.11.2
+        version: 11.11.2
       idb-keyval:
         specifier: ^6.3.0
         version: 6.3.0
@@ -904,10 +904,6 @@ packages:
 
   highlight.js@11.11.2:
     resolution: {integrity: sha512-oaXMACAU0kzOMXBjWpNcX+vlwSBCIAiZ9BHa7gA15NOTtT2L/l8OSZDuqS2XppOhZBPJ7hm4o8ep2kyuip2uEQ==}
-    engines: {node: '>=12.0.0'}
-
-  highlight.js@11.12.0:
-    resolution: {integrity: sha512-nbfWpyRMcMrPMmDwJB+dhX/eiaPKtc2RB+0QZskqJ3WjRA/FDS0e9hZrx8EC/lbEv8gXy98FcDbNa/dspAaJMg==}
     engines: {node: '>=12.0.0'}
 
   hono@5.0.3:
@@ -1642,8 +1638,6 @@ snapshots:
       is-stream: 4.0.1
 
   highlight.js@11.11.2: {}
-
-  highlight.js@11.12.0: {}
 
   hono@5.0.3: {}
 

@@ -1,9 +1,9 @@
 /** Builds `dist/`: the host with tsc, and the client as the one file that DSH's module loader takes. */
 import { execFileSync } from 'node:child_process'
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { gzipSync } from 'node:zlib'
-import { build } from 'esbuild'
+import { build, transform } from 'esbuild'
 
 const CLIENT_BUDGET_BYTES = 100_000
 /** The client holds this string where its stylesheet goes, and adds it to the page in an effect. */
@@ -15,6 +15,22 @@ const { name } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 rmSync(join(root, 'dist'), { recursive: true, force: true })
 execFileSync(process.execPath, [join(root, 'node_modules/typescript/bin/tsc'), '-p', root], { stdio: 'inherit' })
 
+/**
+ * esbuild names a CSS module's classes after its file. The prefix keeps ours apart from another plugin's.
+ * @type {import('esbuild').Plugin}
+ */
+const prefixedClasses = {
+  name: 'prefixed-classes',
+  setup({ onResolve, onLoad }) {
+    const filter = /\.module\.css$/
+    onResolve({ filter }, ({ resolveDir, path }) => {
+      const file = join(resolveDir, path)
+      return { path: join(dirname(file), `gpt${basename(file)}`), pluginData: file }
+    })
+    onLoad({ filter }, ({ pluginData }) => ({ contents: readFileSync(pluginData), loader: 'local-css' }))
+  },
+}
+
 const { outputFiles } = await build({
   entryPoints: [join(root, 'client/index.ts')],
   outdir: join(root, 'dist'),
@@ -24,13 +40,15 @@ const { outputFiles } = await build({
   target: 'es2023',
   charset: 'utf8',
   external: ['react'],
-  // Minified identifiers would shorten CSS module classes to names that collide with DSH's and other plugins'.
+  plugins: [prefixedClasses],
+  // Identifiers are minified in a second pass, which leaves the class names alone.
   minifyWhitespace: true,
   minifySyntax: true,
 })
 /** @param {string} extension */
 const output = (extension) => outputFiles.find(({ path }) => path.endsWith(extension))?.text ?? ''
-const code = output('.js').replace(STYLESHEET_MARK, () => JSON.stringify(output('.css')))
+const styled = output('.js').replace(STYLESHEET_MARK, () => JSON.stringify(output('.css')))
+const { code } = await transform(styled, { minify: true, format: 'cjs', charset: 'utf8' })
 const client = `window.__ModuleLoader__.load({id:${JSON.stringify(name)},factory:(require)=>{const module={exports:{}};
 ${code}return module.exports}})
 `

@@ -1,6 +1,7 @@
 /** Puts Preact into a DSH slot, which takes only React components. */
 import { type ComponentChild, render } from 'preact'
 import { createElement, useLayoutEffect, useRef } from 'react'
+import css from '../components/ui/Root.module.css'
 import type { ClientContext, SlotEntry } from './context.ts'
 
 /** Registers a React component that lends an element to Preact, and passes the slot's props to `view`. */
@@ -16,7 +17,7 @@ export function addIsland<Props>(ctx: ClientContext, entry: SlotEntry, view: (pr
         if (element) render(null, element)
       }
     }, [])
-    return createElement('div', { ref, style: { display: 'contents' } })
+    return createElement('div', { ref, className: css.root })
   }
   ctx.slots.inject(entry.name, () => ctx.slots.register(entry, Island))
 }

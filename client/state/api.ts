@@ -27,9 +27,9 @@ interface Writes {
   cancel: [Target, Out.CancelResponse]
   promote: [Target, Out.MoveResponse]
   fork: [Target, Out.MoveResponse]
-  adopt: [{ threadId: string }, Out.Conversation]
-  rename: [Target & { title: string }, Out.Conversation]
-  archive: [Target & { archived: boolean }, Out.Conversation]
+  adopt: [{ threadId: string }, Target]
+  rename: [Target & { title: string }, unknown]
+  archive: [Target & { archived: boolean }, unknown]
   delete: [Target, unknown]
 }
 
@@ -60,7 +60,10 @@ async function request<Body>(url: string, init: RequestInit): Promise<Body> {
   if (response.ok && body !== undefined) return body
   if (typeof body?.code === 'string') throw new PanelError(body)
   // DSH's login or a proxy answered in the bridge's place.
-  throw new PanelError({ code: response.status === 401 ? 'unauthenticated' : 'offline', error: `HTTP ${response.status}` })
+  throw new PanelError({
+    code: response.status === 401 ? 'unauthenticated' : 'offline',
+    error: `HTTP ${response.status}`,
+  })
 }
 
 export class Api {

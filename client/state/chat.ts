@@ -1,6 +1,5 @@
 /** The conversation on screen, or a new one: its history, its draft, its settings, and sending to it. */
 import { batch, computed, type ReadonlySignal, signal } from '@preact/signals'
-import type { Answers } from '../../lib/contract/items.ts'
 import type { Choices } from '../../lib/contract/requests.ts'
 import type { ReviewTarget, Turn } from '../../lib/contract/turn.ts'
 import { type Controls, controlsOf } from './choices.ts'
@@ -15,7 +14,7 @@ export class Chat {
   readonly history: History | undefined
   readonly draft: Draft
   readonly controls: ReadonlySignal<Controls>
-  /** Whatever puts a message on its way: attaching, sending, steering and retrying. */
+  /** Whatever puts a message on its way: sending, steering and retrying. */
   readonly sending = new Task()
   /** Counts accepted messages, so that the view can go to each. */
   readonly sent = signal(0)
@@ -51,7 +50,7 @@ export class Chat {
 
   /** During a turn, the host queues the message. */
   send(): Promise<void> {
-    return this.#submit(async ({ text, images }) => {
+    return this.#submit(this.draft.message, async ({ text, images }) => {
       const { conversationId } = await this.#workspace.api.post('send', {
         ...this.#turnSettings(),
         conversationId: this.history?.id,
@@ -62,9 +61,9 @@ export class Chat {
     })
   }
 
-  /** One that comes too late becomes the next turn. */
+  /** One that comes too late becomes the next turn. A steer is text, so images stay in the draft. */
   steer(conversationId: string): Promise<void> {
-    return this.#submit(async ({ text }) => {
+    return this.#submit({ ...this.draft.message, images: [] }, async ({ text }) => {
       await this.#workspace.api.post('steer', { conversationId, message: text, approvalKey: approvalKey() })
       return conversationId
     })
@@ -87,18 +86,13 @@ export class Chat {
     this.#workspace.select(review.conversationId)
   }
 
-  async answer(turnId: string, itemId: string, allow: boolean, answers?: Answers): Promise<void> {
-    await this.#workspace.api.post('approve', { turnId, itemId, allow, answers, approvalKey: approvalKey() })
-  }
-
   #turnSettings() {
     return { ...this.controls.value.choices, wait: false, approvalKey: approvalKey() }
   }
 
   /** The draft is cleared only once the host has recorded it. */
-  async #submit(deliver: (message: Message) => Promise<string>): Promise<void> {
+  async #submit(message: Message, deliver: (message: Message) => Promise<string>): Promise<void> {
     if (this.draft.blank.value || this.sending.busy.value) return
-    const { message } = this.draft
     await this.sending.run(async () => {
       const conversationId = await deliver(message)
       batch(() => {

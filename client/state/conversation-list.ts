@@ -1,7 +1,7 @@
 /** A paged list of conversations, newest first, that follows the host. */
 import { batch, signal } from '@preact/signals'
 import type { BridgeEvent, Conversation, ListResponse } from '../../lib/contract/responses.ts'
-import { Replica } from './replica.ts'
+import { type Host, Replica } from './replica.ts'
 import { Task } from './task.ts'
 
 const PAGE_ROWS = 30
@@ -16,11 +16,17 @@ export class ConversationList extends Replica {
   /** The last page read, for its cursor, defaults and warnings. */
   readonly page = signal<ListResponse | undefined>(undefined)
   readonly paging = new Task()
-  #filter: Filter = { q: '', archived: false }
+  #filter: Filter
   #pages = 1
 
-  search(filter: Filter): void {
+  constructor(host: Host, filter: Filter) {
+    super(host)
     this.#filter = filter
+  }
+
+  search(q: string): void {
+    if (q === this.#filter.q) return
+    this.#filter = { ...this.#filter, q }
     this.#pages = 1
     void this.refresh()
   }

@@ -1,5 +1,5 @@
 /** One workspace's event stream, shared by everything on the page that follows it. */
-import { signal } from '@preact/signals'
+import { batch, signal } from '@preact/signals'
 import type { BridgeEvent } from '../../lib/contract/responses.ts'
 
 const FIRST_RETRY_MS = 500
@@ -19,6 +19,7 @@ export class Feed {
   readonly lost = signal(false)
   readonly #url: string
   readonly #listeners = new Set<FeedListener>()
+  readonly #arrived: BridgeEvent[] = []
   #source: EventSource | undefined
   #retry: ReturnType<typeof setTimeout> | undefined
   #retryMs = FIRST_RETRY_MS
@@ -52,8 +53,7 @@ export class Feed {
       for (const listener of this.#listeners) listener.onOpen()
     }
     source.onmessage = ({ data }) => {
-      const event: BridgeEvent = JSON.parse(data)
-      for (const listener of this.#listeners) listener.onEvent(event)
+      if (this.#arrived.push(JSON.parse(data)) === 1) requestAnimationFrame(this.#deliver)
     }
     // EventSource's own retry gives up for good on an error status, which a restarting DSH sends.
     source.onerror = () => {
@@ -63,6 +63,14 @@ export class Feed {
       this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS)
     }
     return source
+  }
+
+  /** Once a frame, just before it is painted: a burst of deltas is drawn once, and none is shown later for it. */
+  readonly #deliver = (): void => {
+    const events = this.#arrived.splice(0)
+    batch(() => {
+      for (const event of events) for (const listener of this.#listeners) listener.onEvent(event)
+    })
   }
 
   #disconnect(): void {

@@ -1,14 +1,15 @@
 /** The panel's state for one directory: which conversation is open, and what can be done to any of them. */
 import { batch, computed, type Signal, signal } from '@preact/signals'
+import type { Answers } from '../../lib/contract/items.ts'
 import type { Choices } from '../../lib/contract/requests.ts'
-import type { ModelsResponse, StatusResponse } from '../../lib/contract/responses.ts'
+import type { Conversation, ModelsResponse, StatusResponse } from '../../lib/contract/responses.ts'
 import type { Engine } from '../../lib/contract/settings.ts'
 import { Api } from './api.ts'
 import { Chat } from './chat.ts'
 import { ConversationList } from './conversation-list.ts'
 import { Draft } from './draft.ts'
 import { Feed } from './feed.ts'
-import { stored } from './storage.ts'
+import { approvalKey, stored } from './storage.ts'
 import { Query, Task } from './task.ts'
 
 /** What all workspaces of the page share. */
@@ -20,6 +21,10 @@ export interface PageState {
 }
 
 export type Shelf = 'chats' | 'archived' | 'threads'
+
+export type Dialog =
+  | { readonly kind: 'review' | 'context' }
+  | { readonly kind: 'rename' | 'promote' | 'delete'; readonly conversation: Conversation }
 
 export class Workspace {
   readonly directory: string
@@ -38,6 +43,7 @@ export class Workspace {
   readonly browsing = signal(false)
   readonly shelf = signal<Shelf>('chats')
   readonly search = signal('')
+  readonly dialog = signal<Dialog | undefined>(undefined)
   readonly #selectedId: Signal<string>
   readonly #drafts = new Map<string, Draft>()
 
@@ -46,7 +52,7 @@ export class Workspace {
     this.page = page
     this.api = new Api(directory)
     this.feed = new Feed(this.api.url('events'))
-    this.recent = new ConversationList(this)
+    this.recent = new ConversationList(this, { q: '', archived: false })
     this.#selectedId = stored<string>(`selected:${directory}`, '')
     this.chat = signal(new Chat(this, this.#selectedId.peek() || undefined))
   }
@@ -89,9 +95,30 @@ export class Workspace {
       this.#selectedId.value = conversationId ?? ''
       this.chat.value = new Chat(this, conversationId, picked)
       this.acting.problem.value = null
+      this.stopBrowsing()
+    })
+  }
+
+  browse(shelf = this.shelf.value): void {
+    batch(() => {
+      this.shelf.value = shelf
+      this.browsing.value = true
+    })
+  }
+
+  stopBrowsing(): void {
+    batch(() => {
       this.browsing.value = false
       this.page.focusWanted.value = true
     })
+  }
+
+  openDialog(dialog: Dialog): void {
+    this.dialog.value = dialog
+  }
+
+  closeDialog(): void {
+    this.dialog.value = undefined
   }
 
   /** Goes on elsewhere when a conversation cannot, with its draft or else with the message that failed. */
@@ -112,11 +139,15 @@ export class Workspace {
   }
 
   adopt(threadId: string): Promise<void> {
-    return this.acting.run(async () => this.select((await this.api.post('adopt', { threadId })).id))
+    return this.acting.run(async () => this.select((await this.api.post('adopt', { threadId })).conversationId))
   }
 
   stop(conversationId: string): Promise<void> {
     return this.acting.run(() => this.api.post('cancel', { conversationId }))
+  }
+
+  async answer(turnId: string, itemId: string, allow: boolean, answers?: Answers): Promise<void> {
+    await this.api.post('approve', { turnId, itemId, allow, answers, approvalKey: approvalKey() })
   }
 
   archive(conversationId: string, archived: boolean): Promise<void> {

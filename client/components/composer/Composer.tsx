@@ -77,7 +77,12 @@ export function Composer({ chat }: { readonly chat: Chat }) {
               </Button>
             )}
             {busy && (
-              <IconButton icon="stop" look="outline" label={t('composer.stop')} onClick={press(() => workspace.stop(busy.id))} />
+              <IconButton
+                icon="stop"
+                look="outline"
+                label={t('composer.stop')}
+                onClick={press(() => workspace.stop(busy.id))}
+              />
             )}
             <IconButton
               icon="up"

@@ -26,7 +26,12 @@ function Levels({ chat, levels }: { readonly chat: Chat; readonly levels: Contex
           {ISOLATIONS.map((isolate) => (
             <th key={isolate} scope="col" data-chosen={isolate === chosen}>
               <label>
-                <input type="radio" name="isolate" checked={isolate === chosen} onChange={() => chat.pick({ isolate })} />
+                <input
+                  type="radio"
+                  name="isolate"
+                  checked={isolate === chosen}
+                  onChange={() => chat.pick({ isolate })}
+                />
                 {t(`isolation.${isolate}`)}
               </label>
             </th>

@@ -63,13 +63,26 @@ function Review() {
     <FormDialog title={t('review.title')} action={t('review.start')} submit={start}>
       <fieldset aria-label={t('review.target')}>
         {TARGETS.map((target) => (
-          <Radio key={target} name="target" checked={target === type} hint={t(`review.hint.${target}`)} onChange={() => setType(target)}>
+          <Radio
+            key={target}
+            name="target"
+            checked={target === type}
+            hint={t(`review.hint.${target}`)}
+            onChange={() => setType(target)}
+          >
             {t(`review.${target}`)}
           </Radio>
         ))}
       </fieldset>
       {type !== 'uncommitted' && (
-        <TextField key={type} name="ref" label={t(`review.ref.${type}`)} defaultValue={USUAL_REFS[type]} pattern="\s*\S+\s*" required />
+        <TextField
+          key={type}
+          name="ref"
+          label={t(`review.ref.${type}`)}
+          defaultValue={USUAL_REFS[type]}
+          pattern="\s*\S+\s*"
+          required
+        />
       )}
     </FormDialog>
   )

@@ -35,7 +35,6 @@ export function Library() {
       <div class={css.filters}>
         <TextField
           ref={box}
-          type="search"
           icon="search"
           label={t('list.search')}
           placeholder={t(shelf === 'threads' ? 'list.searchThreads' : 'list.searchHint')}

@@ -25,7 +25,14 @@ function Row({ title, facts, mark, current = false, onOpen, children }: RowProps
   const name = title || t('list.untitled')
   return (
     <li class={css.row}>
-      <button type="button" class={css.open} aria-label={name} aria-describedby={factsId} aria-current={current} onClick={onOpen}>
+      <button
+        type="button"
+        class={css.open}
+        aria-label={name}
+        aria-describedby={factsId}
+        aria-current={current}
+        onClick={onOpen}
+      >
         <span class={css.title} title={name}>
           {name}
         </span>

@@ -21,7 +21,11 @@ export function actionsOn(workspace: Workspace, conversation: Conversation): Men
     ],
     [
       { icon: 'edit', label: t('action.rename'), run: ask('rename') },
-      { icon: 'archive', label: t(archived ? 'action.unarchive' : 'action.archive'), run: () => workspace.archive(id, !archived) },
+      {
+        icon: 'archive',
+        label: t(archived ? 'action.unarchive' : 'action.archive'),
+        run: () => workspace.archive(id, !archived),
+      },
       { icon: 'trash', label: t('action.delete'), run: ask('delete'), danger: true },
     ],
   ]

@@ -1,7 +1,8 @@
 /** Draws a model's Markdown. It builds elements from tokens, so no part of the text is ever parsed as HTML. */
+
+import type { MarkedToken, Token, Tokens } from 'marked'
 import { type ComponentChild, type ComponentChildren, h } from 'preact'
 import { useMemo } from 'preact/hooks'
-import type { MarkedToken, Token, Tokens } from 'marked'
 import { t } from '../../locales/translate.ts'
 import { CodeBlock } from './CodeBlock.tsx'
 import { lex, webAddress } from './lex.ts'
@@ -35,7 +36,11 @@ function Link({ href, children }: { readonly href: string; readonly children: Co
 
 function drawTable({ header, rows }: Tokens.Table): ComponentChild {
   const drawRow = (cells: Tokens.TableCell[]) =>
-    h('tr', null, ...cells.map((cell) => h(cell.header ? 'th' : 'td', { style: { textAlign: cell.align } }, drawAll(cell.tokens))))
+    h(
+      'tr',
+      null,
+      ...cells.map((cell) => h(cell.header ? 'th' : 'td', { style: { textAlign: cell.align } }, drawAll(cell.tokens))),
+    )
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
     <div class={css.table} tabIndex={0}>
@@ -65,7 +70,11 @@ function draw(token: MarkedToken): ComponentChild {
     case 'heading':
       return h(`h${Math.min(token.depth + HEADING_OFFSET, 6)}`, null, drawAll(token.tokens))
     case 'list':
-      return token.ordered ? <ol start={Number(token.start)}>{drawAll(token.items)}</ol> : <ul>{drawAll(token.items)}</ul>
+      return token.ordered ? (
+        <ol start={Number(token.start)}>{drawAll(token.items)}</ol>
+      ) : (
+        <ul>{drawAll(token.items)}</ul>
+      )
     case 'list_item':
       return <li data-task={token.task}>{drawAll(token.tokens)}</li>
     case 'checkbox':

@@ -23,9 +23,33 @@ import { type ComponentChild, h } from 'preact'
 /** Past this, colouring a block that is still growing would hold up the page. */
 const MAX_CHARS = 20_000
 
-const lowlight = createLowlight({ bash, cpp, csharp, css, diff, dos, go, ini, java, json, markdown, powershell, python, rust, sql, typescript, xml, yaml })
+const lowlight = createLowlight({
+  bash,
+  cpp,
+  csharp,
+  css,
+  diff,
+  dos,
+  go,
+  ini,
+  java,
+  json,
+  markdown,
+  powershell,
+  python,
+  rust,
+  sql,
+  typescript,
+  xml,
+  yaml,
+})
 // A superset's grammar serves, and keeps the bundle small.
-lowlight.registerAlias({ typescript: ['javascript', 'js', 'jsx', 'mjs', 'cjs'], cpp: ['c'], bash: ['shell'], xml: ['vue'] })
+lowlight.registerAlias({
+  typescript: ['javascript', 'js', 'jsx', 'mjs', 'cjs'],
+  cpp: ['c'],
+  bash: ['shell'],
+  xml: ['vue'],
+})
 
 type Node = ReturnType<typeof lowlight.highlight>['children'][number]
 

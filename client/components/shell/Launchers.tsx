@@ -24,5 +24,7 @@ export function FooterButton({ app, wide }: { readonly app: App; readonly wide: 
 }
 
 export function HeaderButton({ app }: { readonly app: App }) {
-  return <IconButton icon="chat" label={t('panel.open')} aria-expanded={app.docked.value} onClick={() => app.toggle()} />
+  return (
+    <IconButton icon="chat" label={t('panel.open')} aria-expanded={app.docked.value} onClick={() => app.toggle()} />
+  )
 }

@@ -56,7 +56,8 @@ export function ToolCard({ app, call }: { readonly app: App; readonly call: Tool
   function body() {
     if (result?.failed) return <Notice tone="error" title={t('card.failed')} detail={result.text} />
     if (result && !result.background) return <Markdown text={result.text} />
-    if (workspace && conversationId && turnId) return <Progress app={app} place={{ workspace, conversationId, turnId }} />
+    if (workspace && conversationId && turnId)
+      return <Progress app={app} place={{ workspace, conversationId, turnId }} />
     return <Note icon="spinner">{t('card.starting')}</Note>
   }
 

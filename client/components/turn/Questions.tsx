@@ -23,7 +23,7 @@ export function Questions({ questions }: { readonly questions: readonly Question
         ))}
         <TextField
           name={`typed:${id}`}
-          type={secret ? 'password' : 'text'}
+          secret={secret}
           label={label}
           placeholder={label}
           required={options.length === 0}

@@ -92,7 +92,11 @@ export function Step({ item, turnId }: { readonly item: Item; readonly turnId: s
     case 'tool': {
       const outcome = setback(item.status)
       return (
-        <Fold icon={iconOf(item.status, 'tool')} label={item.name} aside={outcome && <Tone of="danger">{outcome}</Tone>}>
+        <Fold
+          icon={iconOf(item.status, 'tool')}
+          label={item.name}
+          aside={outcome && <Tone of="danger">{outcome}</Tone>}
+        >
           {item.detail && <Verbatim wrap>{item.detail}</Verbatim>}
         </Fold>
       )

@@ -1,7 +1,8 @@
 /** How commands, their output and paths are put into a narrow column. */
 
 const POSIX_WRAPPER = /^(?:\S*\/)?(?:ba|z|da)?sh -l?c (['"]?)(.*)\1$/s
-const POWERSHELL_WRAPPER = /^(?:"[^"]*|'[^']*|\S*)(?:powershell|pwsh)(?:\.exe)?['"]?(?: -\w+)* -Command (['"]?)(.*)\1$/is
+const POWERSHELL_WRAPPER =
+  /^(?:"[^"]*|'[^']*|\S*)(?:powershell|pwsh)(?:\.exe)?['"]?(?: -\w+)* -Command (['"]?)(.*)\1$/is
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it finds a terminal's escape sequences.
 const TERMINAL_ESCAPE = /\u001b(?:\[[0-?]*[ -/]*[@-~]|\][^\u0007\u001b]*(?:\u0007|\u001b\\))/g
 

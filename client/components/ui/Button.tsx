@@ -22,7 +22,13 @@ export function IconButton({ label, ...button }: Props & { readonly icon: IconNa
   return <Button look="ghost" class={`${css.button} ${css.round}`} aria-label={label} title={label} {...button} />
 }
 
-export function ButtonRow({ align = 'start', children }: { align?: 'start' | 'center' | 'end'; children: ComponentChildren }) {
+export function ButtonRow({
+  align = 'start',
+  children,
+}: {
+  align?: 'start' | 'center' | 'end'
+  children: ComponentChildren
+}) {
   return (
     <div class={css.row} style={{ justifyContent: align }}>
       {children}

@@ -3,13 +3,19 @@ import type { ComponentChildren, InputHTMLAttributes } from 'preact'
 import css from './Fields.module.css'
 import { Icon, type IconName } from './Icon.tsx'
 
-type InputProps = InputHTMLAttributes<HTMLInputElement>
+type InputProps = Omit<InputHTMLAttributes<HTMLInputElement>, 'type' | 'role' | 'list'>
 
-export function TextField({ label, icon, ...input }: InputProps & { label: string; icon?: IconName }) {
+interface TextProps extends InputProps {
+  readonly label: string
+  readonly icon?: IconName
+  readonly secret?: boolean
+}
+
+export function TextField({ label, icon, secret, ...input }: TextProps) {
   return (
     <label class={css.text}>
       {icon && <Icon name={icon} />}
-      <input type="text" aria-label={label} autocomplete="off" {...input} />
+      <input aria-label={label} autocomplete="off" {...input} {...(secret ? { type: 'password' } : { type: 'text' })} />
     </label>
   )
 }

@@ -36,7 +36,13 @@ export function Fold({ icon, label, aside, startOpen = false, children }: Props)
 }
 
 /** Text as it is, in a box that scrolls. */
-export function Verbatim({ wrap = false, children }: { readonly wrap?: boolean; readonly children: ComponentChildren }) {
+export function Verbatim({
+  wrap = false,
+  children,
+}: {
+  readonly wrap?: boolean
+  readonly children: ComponentChildren
+}) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
     <pre class={css.verbatim} data-wrap={wrap} tabIndex={0}>
