@@ -1,0 +1,183 @@
+// Asking, and reading the answer, on the exec engine.
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { addFile, gate, hangUp, plan, refuse, run, say, think, together } from '../../test/support/model.ts'
+import { button, expect, expectAccessible, openPanel, test } from './page.ts'
+
+test('a conversation keeps its model and effort, and the model gets its history', async ({ page, dsh, world }) => {
+  const { origin, api } = await dsh.web()
+  const panel = await openPanel(page, origin)
+  const [model, reasoning] = [panel.select('Model'), panel.select('Reasoning')]
+  const { models, defaults } = await api.get('models')
+  const chosen = models.find(({ slug }) => slug === 'gpt-5.5')
+  await expect(model.getByRole('option')).toHaveText(models.map(({ displayName }) => displayName))
+  await expectAccessible(page)
+
+  await model.selectOption('gpt-5.5')
+  await expect(reasoning.getByRole('option')).toHaveText(chosen.reasoningLevels)
+  await reasoning.selectOption('high')
+  await panel.ask('第一个问题')
+  await expect(panel.turns.last()).toContainText(/gpt-5\.5 · high · [\d.]+s · 100 in, 10 out/)
+
+  await panel.button('New chat').click()
+  await expect(model).toHaveValue(defaults.model)
+  await expect(reasoning).toHaveValue(defaults.reasoning)
+  await panel.open('第一个问题')
+  await expect(model).toHaveValue('gpt-5.5')
+  await expect(reasoning).toHaveValue('high')
+  await panel.ask('and then?')
+  expect(world.model.received('and then?')).toMatchObject({
+    model: 'gpt-5.5',
+    effort: 'high',
+    history: ['第一个问题', 'Echo: 第一个问题', 'and then?'],
+  })
+
+  await api.post('send', { message: 'unlisted', model: 'my-own-model' })
+  await panel.open('unlisted')
+  await expect(model).toHaveValue('my-own-model')
+})
+
+test('a running turn shows its work, takes a queued message, and stops', async ({ page, dsh, world }) => {
+  const [working, stuck] = [gate(), gate()]
+  world.model.script(
+    'do the work',
+    together(think('**Looking around**\n\nFirst the files.'), plan({ Look: 'completed', Write: 'in_progress' })),
+    run('echo $((6 * 7)); exit 3'),
+    addFile('notes.txt', 'hello'),
+    hangUp,
+    say(working.wait, 'All done.'),
+  )
+  world.model.script('never ends', stuck.wait)
+  const panel = await openPanel(page, (await dsh.web()).origin)
+  await expect(panel.select('Sandbox').getByRole('option')).toHaveText(['Read only', 'Workspace write'])
+  await panel.select('Sandbox').selectOption('workspace-write')
+  await panel.send('do the work')
+
+  const turn = panel.turns.first()
+  for (const text of ['Looking around', 'Plan1/2', 'exit 3', 'Added notes.txt', 'Reconnecting', 'Working']) {
+    await expect(turn).toContainText(text)
+  }
+  await expect(turn.getByRole('timer')).toHaveText(/[1-9]/)
+  await expect(turn.getByText('42', { exact: true })).toBeHidden()
+  await turn.getByText('echo $((6').click()
+  await expect(turn.getByText('42', { exact: true })).toBeVisible()
+  await expectAccessible(page)
+
+  await panel.send('never ends')
+  await expect(panel.turns.last()).toContainText('Queued')
+  working.open()
+  await expect(turn).toContainText('All done.')
+  expect(existsSync(join(world.workspace, 'notes.txt'))).toBe(true)
+
+  await stuck.reached
+  await panel.button('Stop').click()
+  await expect(panel.turns.last()).toContainText('Stopped')
+  await expect(panel.button('Stop')).toBeHidden()
+})
+
+test('a failure shows its cause, and Retry sends the message again', async ({ page, dsh, world }) => {
+  world.model.script('fragile', refuse('The quota is used up.'))
+  const panel = await openPanel(page, (await dsh.web()).origin)
+  await panel.send('fragile')
+  await expect(panel.log.getByRole('alert')).toContainText('The quota is used up.')
+  await expectAccessible(page)
+  await panel.button('New chat').click()
+  await expect(panel.rows.getByRole('img', { name: 'Failed' })).toBeVisible()
+
+  await panel.button('fragile').click()
+  await panel.button('Retry').click()
+  await expect(panel.turns.last()).toContainText('Echo: fragile')
+  await expect(panel.button('Retry')).toBeHidden()
+})
+
+test("a reply's Markdown is drawn and can be copied, and nothing in it runs or loads", async ({ page, dsh, world }) => {
+  const { origin } = await dsh.web()
+  const reply = [
+    '| Name | Size |\n|---|--:|\n| a &amp; b | 1 |',
+    '- [x] done\n- [ ] not yet',
+    '```ts\n// Why.\nconst answer: number = parse("42", 10)\n```',
+    `<img src="${origin}/tag.png" onerror="document.title = 'ran'">`,
+    `![chart](${origin}/image.png) [docs](${origin}/docs) [script](javascript:alert(1)) [file](/src/a.ts)`,
+  ].join('\n\n')
+  world.model.script('show', say(reply))
+  const loaded: string[] = []
+  page.on('request', (request) => loaded.push(request.url()))
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
+  const clipboard = () => page.evaluate(() => navigator.clipboard.readText())
+  const panel = await openPanel(page, origin)
+  await panel.ask('show <b>**it**</b>', 'docs')
+
+  await expect(panel.log).toContainText('show <b>**it**</b>')
+  await expect(panel.log.getByRole('cell')).toHaveText(['a & b', '1'])
+  await expect(panel.log.locator('[data-token=keyword]')).toHaveText(['const'])
+  await expect(panel.log).toContainText('<img src=')
+  await expect(panel.log.getByRole('link')).toHaveText(['Image: chart', 'docs'])
+  expect(loaded.filter((url) => /(tag|image)\.png/.test(url))).toEqual([])
+  await expectAccessible(page)
+  await page.emulateMedia({ colorScheme: 'dark' })
+  await expect(page.locator('body')).toHaveAttribute('data-ds-dark-theme')
+  await expectAccessible(page)
+
+  await panel.button('Copy code').click()
+  await expect.poll(clipboard).toBe('// Why.\nconst answer: number = parse("42", 10)')
+  await panel.button('Copy reply').click()
+  await expect.poll(clipboard).toBe(reply)
+})
+
+const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
+
+test('the composer waits for an input method, and keeps a draft with its images', async ({ page, dsh, world }) => {
+  const panel = await openPanel(page, (await dsh.web()).origin)
+  const give = (type: 'paste' | 'drop', name: string, mime = 'image/png') =>
+    panel.message.evaluate(
+      (box, { type, name, mime, base64 }) => {
+        const data = new DataTransfer()
+        data.items.add(new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], name, { type: mime }))
+        const init = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data }
+        box.dispatchEvent(type === 'paste' ? new ClipboardEvent(type, init) : new DragEvent(type, init))
+      },
+      { type, name, mime, base64: PIXEL },
+    )
+  await panel.ask('first')
+
+  const keyboard = await page.context().newCDPSession(page)
+  await keyboard.send('Input.imeSetComposition', { text: 'nihao', selectionStart: 5, selectionEnd: 5 })
+  await keyboard.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Enter', windowsVirtualKeyCode: 13 })
+  await keyboard.send('Input.insertText', { text: '你好' })
+  await panel.message.press('Shift+Enter')
+  await page.keyboard.type('look')
+  await give('paste', 'pasted.png')
+  await give('drop', 'dropped.png')
+  await give('drop', 'notes.pdf', 'application/pdf')
+  await expect(panel.region.getByRole('alert')).toContainText('Only PNG, JPEG, GIF and WebP')
+  await expect(page.getByRole('img', { name: 'dropped.png' })).toHaveCount(1)
+
+  await panel.button('New chat').click()
+  await expect(panel.message).toHaveValue('')
+  await panel.open('first')
+  await page.reload()
+  await expect(panel.message).toHaveValue('你好\nlook')
+  await expect(panel.region.getByRole('img', { name: /\.png$/ })).toHaveCount(2)
+  await panel.button('Send').click()
+
+  await expect(panel.turns).toHaveCount(2)
+  await expect(panel.turns.last()).toContainText('Echo: 你好')
+  const { content } = world.model.received('你好\nlook').body.input.at(-1)
+  expect(content.filter(({ type }) => type === 'input_image')).toHaveLength(2)
+  await expect(panel.log.getByRole('img', { name: 'Attached image 2' })).toHaveJSProperty('naturalWidth', 1)
+})
+
+test('a Codex with no login says how to sign in, without blocking the composer', async ({ page, dsh, world }) => {
+  const config = join(world.codexHome, 'config.toml')
+  const signedIn = readFileSync(config)
+  appendFileSync(config, 'requires_openai_auth = true\n')
+  const panel = await openPanel(page, (await dsh.web()).origin)
+  const advice = panel.region.getByRole('status')
+  await expect(advice).toContainText('Codex is not signed in.')
+  await panel.message.fill('still possible')
+  await expect(panel.button('Send')).toBeEnabled()
+
+  writeFileSync(config, signedIn)
+  await button(advice, 'Check again').click()
+  await expect(advice).toBeHidden()
+})

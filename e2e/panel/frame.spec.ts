@@ -1,0 +1,192 @@
+// Where the panel lives in DSH's page, and how it is reached.
+import { cpSync, existsSync, mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { call } from '../../test/support/agent.ts'
+import { gate, refuse, run, say } from '../../test/support/model.ts'
+import {
+  addWorkspace,
+  button,
+  dshComposer,
+  expect,
+  expectAccessible,
+  openPanel,
+  panelOf,
+  tellAgent,
+  test,
+  visit,
+} from './page.ts'
+
+test('the dock makes room for itself, resizes by pointer and keyboard, and remembers its width', async ({
+  page,
+  dsh,
+  world,
+}) => {
+  const { origin } = await dsh.web()
+  await addWorkspace(origin, world.workspace)
+  const panel = await openPanel(page, origin)
+  const width = async () => (await panel.region.boundingBox()).width
+  const handle = page.getByRole('separator', { name: 'Panel width' })
+
+  await handle.hover()
+  await page.mouse.down()
+  await page.mouse.move(1360 - 600, 400)
+  await page.mouse.up()
+  await expect.poll(width).toBe(600)
+  await handle.press('ArrowRight')
+  await expect.poll(width).toBe(576)
+
+  await page.reload()
+  await expect.poll(width).toBe(576)
+  const composerEnd = () => dshComposer(page).evaluate((box) => box.getBoundingClientRect().right)
+  await expect.poll(composerEnd).toBeLessThan(1360 - 576)
+
+  await panel.button('Close panel').click()
+  await expect(panel.region).toBeHidden()
+  await expect.poll(composerEnd).toBeGreaterThan(1360 - 576)
+})
+
+test('the panel follows the workspace of the session, and opens from its header', async ({ page, dsh, world }) => {
+  const { origin } = await dsh.web()
+  const other = join(world.dir, 'second')
+  mkdirSync(other)
+  const panel = await openPanel(page, origin)
+  await expect(panel.region.getByTitle(world.workspace)).toHaveText('项目 one')
+  await panel.ask('with no session')
+  await panel.button('Close panel').click()
+
+  await addWorkspace(origin, other)
+  await page.reload()
+  await tellAgent(page, 'hello')
+  await button(page, 'Chat with Codex').click()
+  await expect(panel.region.getByTitle(other)).toHaveText('second')
+  await expect(panel.region).not.toContainText('with no session')
+  await panel.ask('in the second')
+  expect(JSON.stringify(world.model.received('in the second').body.input)).toContain(`<cwd>${other}</cwd>`)
+  expect(existsSync(join(other, '.bridge'))).toBe(true)
+})
+
+test('a right sidebar gets the panel as a tab, and the dock stands in while it has no session', async ({
+  page,
+  dsh,
+  world,
+}) => {
+  const name = 'right-sidebar-stand-in'
+  cpSync(join(import.meta.dirname, 'right-sidebar'), join(dsh.home, 'profiles/web/node_modules', name), {
+    recursive: true,
+  })
+  const { origin } = await dsh.web({ rows: [{ insert: [{ id: name, name }] }] })
+  const sidebar = page.getByRole('complementary', { name: 'Right sidebar' })
+  const panel = await openPanel(page, origin)
+  await expect(sidebar).toBeHidden()
+  await panel.button('Close panel').click()
+
+  await addWorkspace(origin, world.workspace)
+  await page.reload()
+  await expect(dshComposer(page)).toBeEditable()
+  await button(page, 'GPT').click()
+  await expect(sidebar.getByRole('tab', { name: 'GPT Chat' })).toHaveAttribute('aria-selected', 'true')
+  await expect(sidebar.getByRole('region', { name: 'GPT Chat' })).toBeVisible()
+  await expect(panel.region).toHaveCount(1)
+  await panel.ask('from the tab')
+  await panel.message.fill('half a thought')
+
+  await sidebar.getByRole('tab', { name: 'Start' }).click()
+  await expect(panel.region).toBeHidden()
+  await button(sidebar, /^GPT Chat: Talk to your local Codex/).click()
+  await expect(panel.log).toContainText('Echo: from the tab')
+  await expect(panel.message).toHaveValue('half a thought')
+})
+
+test("a call by DSH's agent gets a card with its progress and reply, which opens its conversation", async ({
+  page,
+  dsh,
+  world,
+  agent,
+}) => {
+  const held = gate()
+  world.model.script('count the files', run('echo seven'), say(held.wait, 'There are **seven**.'))
+  world.model.script('doomed', refuse('The model is overloaded.'))
+  agent.script(
+    'ask Codex',
+    () => call('codex_gpt', { message: 'count the files' }),
+    () => call('codex_gpt', { message: 'doomed' }),
+    () => 'Finished.',
+  )
+  const { origin } = await dsh.web()
+  await addWorkspace(origin, world.workspace)
+  await visit(page, origin)
+  await tellAgent(page, 'ask Codex')
+
+  const cards = page.getByRole('article', { name: 'Codex' })
+  await expect(cards.first()).toContainText('echo seven')
+  await expect(cards.first()).toContainText('Working')
+  held.open()
+  await expect(cards.first().getByRole('strong').last()).toHaveText('seven')
+  await expect(cards.last()).toContainText('The model is overloaded.')
+  await expectAccessible(page, 'article[aria-label=Codex]')
+
+  await page.reload()
+  const panel = panelOf(page)
+  await button(cards.first(), 'Open in panel').click()
+  await expect(panel.log).toContainText('There are seven.')
+  await expect(panel.log).toContainText('From DSH’s agent')
+  await button(cards.nth(1), 'Open in panel').click()
+  await expect(panel.title).toHaveText('doomed')
+})
+
+test('at 320 px and in the dark, the keyboard alone can open, ask, rename and close', async ({ page, dsh }) => {
+  await page.setViewportSize({ width: 320, height: 640 })
+  await page.emulateMedia({ colorScheme: 'dark' })
+  await visit(page, (await dsh.web()).origin)
+  const panel = panelOf(page)
+  const press = async (...keys: string[]) => {
+    for (const key of keys) await page.keyboard.press(key)
+  }
+  const tabBackTo = async (target) => {
+    await expect(async () => {
+      await press('Shift+Tab')
+      await expect(target).toBeFocused({ timeout: 1 })
+    }).toPass({ intervals: [0] })
+  }
+
+  await button(page, 'GPT').press('Enter')
+  await expect(panel.message).toBeFocused()
+  await expectAccessible(page)
+  await page.keyboard.type('narrow')
+  await press('Enter')
+  await expect(panel.button('Copy reply')).toBeVisible()
+  for (const control of await panel.region.locator('button:visible, select, textarea').all()) {
+    await expect(control).toBeInViewport({ ratio: 1 })
+  }
+  await expectAccessible(page)
+
+  await tabBackTo(panel.button('More'))
+  await press('Enter')
+  await expect(panel.region.getByRole('menuitem').first()).toBeFocused()
+  await press('End', 'ArrowUp', 'ArrowUp', 'Enter')
+  await expect(panel.dialog.getByRole('textbox')).toBeFocused()
+  await page.keyboard.type('Renamed')
+  await press('Enter')
+  await expect(panel.title).toHaveText('Renamed')
+  await expect(panel.button('More')).toBeFocused()
+  await press('Tab', 'Enter')
+  await expect(panel.region).toBeHidden()
+  await expect(button(page, 'GPT')).toBeFocused()
+})
+
+test.describe('in Chinese', () => {
+  test.use({ locale: 'zh-CN' })
+
+  test('a missing Codex is explained, and a failed send keeps its draft', async ({ page, dsh, world }) => {
+    const { origin } = await dsh.web({ config: { command: join(world.dir, 'no-codex') } })
+    const panel = await openPanel(page, origin)
+    await expect(panel.region.getByRole('status')).toContainText('没有找到 Codex')
+    await expect(panel.region).toContainText('npm install -g @openai/codex')
+    await expectAccessible(page)
+
+    await panel.message.fill('你好')
+    await panel.button('发送').click()
+    await expect(panel.region.getByRole('alert')).toContainText('没有找到 Codex')
+    await expect(panel.message).toHaveValue('你好')
+  })
+})

@@ -1,0 +1,135 @@
+// Moving a conversation between the panel and Codex itself, and Codex's review and context.
+import { rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { execa } from 'execa'
+import { gate, say } from '../../test/support/model.ts'
+import { button, codexExec, expect, expectAccessible, openPanel, test } from './page.ts'
+
+test('a promoted conversation goes on in a terminal, and then in the panel with its whole history', async ({
+  page,
+  dsh,
+  world,
+}) => {
+  const panel = await openPanel(page, (await dsh.web()).origin)
+  await panel.ask('begun here')
+  await panel.choose('Continue in Codex')
+  await expect(panel.dialog).toContainText('it holds it until it quits')
+  await expectAccessible(page)
+  const [, threadId] = /^codex resume (\S+)$/.exec(await panel.dialog.getByRole('code').innerText())
+  await page.keyboard.press('Escape')
+
+  expect(await codexExec(world, 'resume', threadId, 'said in a terminal')).toMatchObject({ exitCode: 0 })
+  await page.evaluate(() => window.dispatchEvent(new Event('focus')))
+  await expect(panel.log).toContainText('Echo: said in a terminal')
+  await panel.ask('back here')
+
+  const history = ['begun here', 'Echo: begun here', 'said in a terminal', 'Echo: said in a terminal', 'back here']
+  expect(world.model.received('back here').history).toEqual(history)
+  await page.reload()
+  await expect(panel.turns).toHaveText([
+    /^begun here/,
+    /outside DSH.*said in a terminal/,
+    /^Echo: said.*outside DSH/,
+    /^back here/,
+  ])
+
+  await panel.choose('Fork')
+  await expect(panel.message).toBeFocused()
+  await panel.ask('another way')
+  expect(world.model.received('another way').history).toEqual([...history, 'Echo: back here', 'another way'])
+  await panel.button('Conversations').click()
+  await expect(panel.library.getByRole('listitem')).toHaveCount(2)
+})
+
+test("one of Codex's own threads is found and continued, and a held or lost one offers a way on", async ({
+  page,
+  dsh,
+  world,
+}) => {
+  await codexExec(world, '-m', 'gpt-5.5', 'about parsers')
+  await codexExec(world, 'about something else')
+  const { origin, api } = await dsh.web()
+  const panel = await openPanel(page, origin)
+  const rows = panel.library.getByRole('listitem')
+  await panel.button('Continue a Codex thread').click()
+  await expect(rows).toHaveCount(2)
+  await page.keyboard.insertText('parsers')
+  await expect(rows).toHaveCount(1)
+  await panel.button('about parsers').click()
+  await expect(panel.log).toContainText('Echo: about parsers')
+  await expect(panel.select('Model')).toHaveValue('gpt-5.5')
+
+  const held = gate()
+  world.model.script('holding', say(held.wait, 'Let go.'))
+  const [{ threadId }] = (await api.get('list')).conversations
+  const holder = codexExec(world, 'resume', threadId, 'holding')
+  await held.reached
+  await panel.send('my turn')
+  await expect(panel.log.getByRole('alert')).toContainText('Another Codex is holding this thread.')
+  await panel.button('Continue in a fork').click()
+  await expect(panel.message).toHaveValue('my turn')
+  await panel.ask('my turn')
+  expect(world.model.received('my turn').history.slice(0, 2)).toEqual(['about parsers', 'Echo: about parsers'])
+  held.open()
+  await holder
+
+  rmSync(join(world.codexHome, 'sessions'), { recursive: true })
+  await panel.send('anyone there?')
+  await expect(panel.turns.last().getByRole('alert')).toContainText('Codex no longer has this thread.')
+  await panel.button('Start over').click()
+  await expect(panel.message).toHaveValue('anyone there?')
+  await panel.ask('anyone there?')
+  expect(world.model.received('anyone there?').history).toEqual(['anyone there?'])
+})
+
+test('a review of each kind of target opens a conversation', async ({ page, dsh, world }) => {
+  const git = (...args: string[]) =>
+    execa('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd: world.workspace })
+  await git('init', '--initial-branch=trunk')
+  await git('commit', '--allow-empty', '--message=First')
+  const panel = await openPanel(page, (await dsh.web()).origin)
+
+  const targets = [
+    { option: 'Uncommitted changes', shown: 'Review the uncommitted changes', sent: 'unstaged' },
+    { option: 'Changes against a branch', ref: 'trunk', shown: 'Review the changes against trunk', sent: 'trunk' },
+    { option: 'One commit', ref: 'HEAD', shown: 'Review commit HEAD', sent: 'commit HEAD' },
+  ]
+  for (const { option, ref, shown, sent } of targets) {
+    world.model.script(sent, say(`Nothing wrong in ${option}.`))
+    await panel.choose('Review code')
+    await panel.dialog.getByRole('radio', { name: option }).check()
+    if (ref) await panel.dialog.getByRole('textbox').fill(ref)
+    await button(panel.dialog, 'Start review').click()
+    await expect(panel.turns).toHaveText([new RegExp(`^${shown}.*Nothing wrong in ${option}`)])
+    await panel.idle()
+  }
+})
+
+test('the context view shows what is sent, and isolation stays with its conversation', async ({ page, dsh, world }) => {
+  writeFileSync(join(world.workspace, 'AGENTS.md'), 'Always answer in haiku.')
+  world.configureCodex({
+    tables: `[mcp_servers.notes]\ncommand = ${JSON.stringify(process.execPath)}\nargs = ["--version"]`,
+  })
+  const { origin, api } = await dsh.web()
+  const panel = await openPanel(page, origin)
+  await panel.choose('What GPT can see')
+  await panel.dialog.getByText(/^agents_md/).click()
+  await expect(panel.dialog).toContainText('Always answer in haiku.')
+  await expect(panel.dialog).toContainText(/Sent to the model [\d.]+K chars/)
+  await expect(panel.dialog.getByText('notes', { exact: true })).toBeVisible()
+  await expect(panel.dialog.getByRole('row', { name: 'MCP servers Included Included Left out Left out' })).toBeVisible()
+  await expectAccessible(page)
+  expect(world.model.requests).toEqual([])
+
+  await panel.dialog.getByRole('radio', { name: 'No plugins or MCP' }).check()
+  await expect(panel.dialog).toContainText('None is enabled.')
+  await button(panel.dialog, 'Close').click()
+  await panel.ask('quietly')
+  await page.reload()
+  await expect(panel.select('Isolation')).toHaveValue('mcp')
+  expect((await api.get('list')).conversations).toMatchObject([{ isolate: 'mcp' }])
+  await panel.button('New chat').click()
+  await expect(panel.select('Isolation')).toHaveValue('off')
+  await panel.select('Isolation').selectOption('full')
+  await expect(panel.live).toBeDisabled()
+})

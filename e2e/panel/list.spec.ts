@@ -1,0 +1,110 @@
+// Finding conversations, looking after them, and keeping up with the host.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { gate, say } from '../../test/support/model.ts'
+import { button, expect, expectAccessible, openPanel, test } from './page.ts'
+import { writeConversations } from './records.ts'
+
+test('conversations are searched, renamed, exported, archived and deleted', async ({ page, dsh }) => {
+  const { origin, api } = await dsh.web()
+  await api.post('send', { message: '缓存怎么设计' })
+  await api.post('send', { message: 'about locks' })
+  const panel = await openPanel(page, origin)
+  const rows = panel.library.getByRole('listitem')
+  const act = async (name: string) => {
+    await button(rows.first(), 'Actions').click()
+    await page.getByRole('menuitem', { name, exact: true }).click()
+  }
+  await panel.button('Conversations').click()
+  await expect(rows).toHaveText([/^about locks/, /^缓存怎么设计/])
+  await expectAccessible(page)
+
+  await page.keyboard.insertText('缓存')
+  await expect(rows).toHaveText([/^缓存怎么设计/])
+  await panel.library.getByRole('textbox').fill('nothing "like" this*')
+  await expect(panel.library).toContainText('Nothing matches.')
+  await panel.library.getByRole('textbox').clear()
+  await expect(rows).toHaveCount(2)
+
+  await act('Rename')
+  await panel.dialog.getByRole('textbox').fill('锁 <i>')
+  await button(panel.dialog, 'Rename').click()
+  await expect(rows.first()).toContainText('锁 <i>')
+  const [download] = await Promise.all([page.waitForEvent('download'), act('Export as Markdown')])
+  expect(readFileSync(await download.path(), 'utf8')).toContain('Echo: about locks')
+
+  await act('Archive')
+  await expect(rows).toHaveText([/^缓存怎么设计/])
+  await panel.button('Archived').click()
+  await expect(rows).toHaveText([/^锁/])
+  await act('Delete')
+  await expectAccessible(page)
+  await button(panel.dialog, 'Cancel').click()
+  await expect(rows).toHaveCount(1)
+  await act('Delete')
+  await button(panel.dialog, 'Delete').click()
+  await expect(panel.library).toContainText('Nothing is archived.')
+  expect((await api.get('list', { archived: true })).conversations).toEqual([])
+})
+
+test("another caller's conversation appears and progresses, and the panel catches up after a restart", async ({
+  page,
+  dsh,
+  world,
+}) => {
+  const held = gate()
+  world.model.script('from a script', say(held.wait, 'Finished.'))
+  const first = await dsh.web()
+  const panel = await openPanel(page, first.origin)
+  const { conversationId } = await first.api.post('send', { message: 'from a script', wait: false })
+  await expect(panel.rows.getByRole('img', { name: 'Working' })).toBeVisible()
+  await panel.button('from a script').click()
+  await expect(panel.log).toContainText('Working')
+  held.open()
+  await expect(panel.log).toContainText('Finished.')
+  await panel.idle()
+
+  await first.stop()
+  await expect(panel.region).toContainText('Reconnecting')
+  await panel.message.fill('not lost')
+  await panel.message.press('Enter')
+  await expect(panel.region.getByRole('alert')).toContainText('DSH cannot be reached')
+  const elsewhere = await dsh.web()
+  await elsewhere.api.post('send', { conversationId, message: 'meanwhile' })
+  await elsewhere.stop()
+
+  await dsh.web({ port: Number(new URL(first.origin).port) })
+  await expect(panel.log).toContainText('Echo: meanwhile')
+  await expect(panel.region).not.toContainText('Reconnecting')
+  await expect(panel.message).toHaveValue('not lost')
+})
+
+test('long lists and long conversations come a page at a time, and old records are marked', async ({
+  page,
+  dsh,
+  world,
+}) => {
+  const small = Object.fromEntries(Array.from({ length: 35 }, (_, index) => [`Small ${index}`, 1]))
+  const root = writeConversations(world.workspace, { ...small, Broken: 1, Long: 1000 })
+  writeFileSync(join(root, 'inbox/m-old-00036.json'), '{ "id": ')
+  writeFileSync(join(root, 'outbox/by-script.prompt.md'), 'Asked by the script')
+  const panel = await openPanel(page, (await dsh.web()).origin)
+  const rows = panel.library.getByRole('listitem')
+
+  await panel.button('Conversations').click()
+  await expect(rows).toHaveCount(30)
+  await panel.button('Load more').click()
+  await expect(rows).toHaveCount(38)
+  await expect(rows.filter({ hasText: 'Old record' })).toHaveText([/^Asked by the script/])
+  await expect(rows.filter({ hasText: 'Damaged' })).toHaveText([/^Broken/])
+  await button(panel.library, 'Broken').click()
+  await expect(panel.log).toContainText('This record is damaged.')
+  await expect(panel.log).toContainText('Answer 1.')
+
+  await panel.open('Long')
+  await expect(panel.turns).toHaveCount(12)
+  await expect(panel.log.getByText('Answer 1000.')).toBeInViewport()
+  await panel.button('Show earlier').click()
+  await expect(panel.turns).toHaveCount(24)
+  await expect(panel.log.getByText('Question 989?')).toBeInViewport()
+})

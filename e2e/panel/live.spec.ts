@@ -1,0 +1,121 @@
+// The live engine, as the panel shows it.
+import { existsSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { CODEX } from '../../test/support/codex-home.ts'
+import { addFile, callFunction, escalate, gate, say } from '../../test/support/model.ts'
+import { button, codexExec, expect, expectAccessible, openPanel, test } from './page.ts'
+
+test('text grows mid-turn, survives a reload once, takes a steer, and the thread is given back', async ({
+  page,
+  dsh,
+  world,
+}) => {
+  const [first, second] = [gate(), gate()]
+  world.model.script('tell a story', say('Once ', first.wait, 'upon ', second.wait, 'a time.'))
+  const { origin, api } = await dsh.web({ config: { liveIdleMs: 200 } })
+  const panel = await openPanel(page, origin)
+  const story = panel.log.getByText(/^Once/)
+  await panel.live.check()
+  await panel.send('tell a story')
+
+  await expect(story).toHaveText('Once')
+  await page.reload()
+  await expect(story).toHaveText('Once')
+  first.open()
+  await expect(story).toHaveText('Once upon')
+
+  await panel.message.fill('make it short')
+  await panel.button('Steer').click()
+  await expect(panel.message).toHaveValue('')
+  second.open()
+  await expect(panel.turns).toHaveText([/Once upon a time\..*Echo: make it short/])
+  await expect(panel.log).toContainText('Steered')
+  await panel.idle()
+  await expect(panel.button(/^Context \d+% full/)).toBeVisible()
+
+  const [{ threadId }] = (await api.get('list')).conversations
+  await expect.poll(async () => (await codexExec(world, 'resume', threadId, 'afterwards')).exitCode).toBe(0)
+  expect(world.model.received('afterwards').history).toContain('make it short')
+
+  await panel.button('New chat').click()
+  await expect(panel.live).toBeChecked()
+})
+
+test('one approval is allowed and one denied, and a change shows as a diff', async ({ page, dsh, world }) => {
+  const made = (name: string) => existsSync(join(world.workspace, name))
+  world.model.script(
+    'write things',
+    escalate('touch allowed.txt', 'The first file is needed.'),
+    escalate('touch denied.txt'),
+    addFile('patched.txt', 'a new line'),
+    say('Finished.'),
+  )
+  const panel = await openPanel(page, (await dsh.web({ config: { engine: 'live' } })).origin)
+  await expect(panel.live).toBeChecked()
+  await panel.send('write things')
+
+  const command = panel.log.getByRole('form', { name: 'Run this command?' })
+  await expect(command).toContainText('touch allowed.txt')
+  await expect(command).toContainText('The first file is needed.')
+  await expect(command).toContainText('may run outside the sandbox')
+  await expectAccessible(page)
+  expect(made('allowed.txt')).toBe(false)
+  await page.reload()
+  await button(command, 'Allow once').click()
+  await expect(command).toContainText('touch denied.txt')
+  await button(command, 'Deny').click()
+
+  const change = panel.log.getByRole('form', { name: 'Make these changes?' })
+  await expect(change).toContainText('+a new line')
+  await button(change, 'Allow once').click()
+  await expect(panel.log).toContainText('Finished.')
+  expect(['allowed.txt', 'denied.txt', 'patched.txt'].map(made)).toEqual([true, false, true])
+  await expect(panel.log.getByText(/^(allowed|denied)$/)).toHaveText(['allowed', 'denied', 'allowed'])
+
+  const diff = panel.log.locator('section', { hasText: '1 file changed' })
+  await diff.getByText('patched.txt').click()
+  await expect(diff).toContainText('+a new line')
+  await expectAccessible(page)
+})
+
+test("Codex's question is a form, and the list follows new text only from its end", async ({ page, dsh, world }) => {
+  const [first, second] = [gate(), gate()]
+  const options = ['Red', 'Blue'].map((label) => ({ label, description: `Paint it ${label}.` }))
+  const lines = (name: string) => `${`${name}\n\n`.repeat(40)}End of ${name}.\n\n`
+  world.model.script(
+    'paint',
+    callFunction('request_user_input', {
+      questions: [{ id: 'colour', header: 'Colour', question: 'Which colour?', options }],
+    }),
+    say(lines('one'), first.wait, lines('two'), second.wait, lines('three')),
+  )
+  const panel = await openPanel(page, (await dsh.web({ config: { engine: 'live', model: 'gpt-5.5' } })).origin)
+  await panel.send('paint')
+  await panel.log.getByRole('group', { name: 'Which colour?' }).getByRole('radio', { name: /^Blue/ }).check()
+  await expectAccessible(page)
+  await panel.button('Answer').click()
+
+  await expect(panel.log.getByText('End of one.')).toBeInViewport()
+  expect(world.model.requests.at(-1).body.input.at(-1).output).toContain('Blue')
+  await panel.log.press('Home')
+  await expect(panel.log.getByText('paint', { exact: true })).toBeInViewport()
+  first.open()
+  await expect(panel.log.getByText('End of two.')).toBeAttached()
+  await expect(panel.log.getByText('paint', { exact: true })).toBeInViewport()
+  await panel.button('Jump to the latest').click()
+  second.open()
+  await expect(panel.log.getByText('End of three.')).toBeInViewport()
+})
+
+test('when Live cannot start, the panel offers to go on without it', async ({ page, dsh, world }) => {
+  const command = join(world.dir, 'codex-without-server')
+  const script = `#!/bin/sh\ncase " $* " in *" app-server "*) exit 2;; esac\nexec "${process.execPath}" "${CODEX}" "$@"\n`
+  writeFileSync(command, script, { mode: 0o755 })
+  const panel = await openPanel(page, (await dsh.web({ config: { command } })).origin)
+  await panel.live.check()
+  await panel.send('either way')
+  await expect(panel.log.getByRole('alert')).toContainText('Live could not start.')
+  await panel.button('Retry without Live').click()
+  await expect(panel.turns.last()).toContainText('Echo: either way')
+  await expect(panel.live).not.toBeChecked()
+})

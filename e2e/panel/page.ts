@@ -1,0 +1,118 @@
+// Drives DSH's page and the panel in it, by what a user sees.
+import { randomUUID } from 'node:crypto'
+import { AxeBuilder } from '@axe-core/playwright'
+import type { Locator, Page } from '@playwright/test'
+import { execa } from 'execa'
+import { CODEX } from '../../test/support/codex-home.ts'
+import type { World } from '../../test/support/world.ts'
+import { test as base, expect } from '../support/fixtures.ts'
+
+export { expect }
+
+/** An exception that nothing in the page caught fails the test. */
+export const test = base.extend({
+  page: async ({ page }, use) => {
+    const errors: Error[] = []
+    page.on('pageerror', (error) => errors.push(error))
+    await use(page)
+    expect(errors).toEqual([])
+  },
+})
+
+export const button = (within: Page | Locator, name: string | RegExp) =>
+  within.getByRole('button', { name, exact: true })
+
+export function panelOf(page: Page) {
+  const region = page.getByRole('region', { name: /^GPT (Chat|对话)$/ })
+  const message = region.getByRole('textbox', { name: /^(Message|消息)$/ })
+  const log = region.getByRole('log')
+  const turns = log.getByRole('article')
+  const library = region.getByRole('navigation')
+  const panel = {
+    region,
+    message,
+    log,
+    turns,
+    library,
+    rows: region.getByRole('listitem'),
+    dialog: region.getByRole('dialog'),
+    live: region.getByRole('switch'),
+    title: region.getByRole('heading', { level: 2 }).first(),
+    button: (name: string | RegExp) => button(region, name),
+    select: (name: string) => region.getByRole('combobox', { name, exact: true }),
+    /** Resolves once the host has taken the message. */
+    async send(text: string) {
+      await message.fill(text)
+      await message.press('Enter')
+      await expect(message).toHaveValue('')
+    },
+    /** Resolves once the turn has ended with `reply`. */
+    async ask(text: string, reply = `Echo: ${text}`) {
+      await panel.send(text)
+      await expect(turns.last()).toContainText(reply)
+      await panel.idle()
+    },
+    idle: () => expect(log).toHaveAttribute('aria-busy', 'false'),
+    /** Chooses from the header's menu. */
+    async choose(name: string) {
+      await panel.button(/^(More|更多)$/).click()
+      await region.getByRole('menuitem', { name, exact: true }).click()
+    },
+    async open(title: string) {
+      await panel.button('Conversations').click()
+      await button(library, title).click()
+      await expect(panel.title).toHaveText(title)
+    },
+  }
+  return panel
+}
+
+/** Opens DSH, past the notice of a first visit. */
+export async function visit(page: Page, origin: string) {
+  await page.goto(origin)
+  await button(page, /^(Continue|继续)$/).click()
+}
+
+export async function openPanel(page: Page, origin: string) {
+  await visit(page, origin)
+  await button(page, 'GPT').click()
+  const panel = panelOf(page)
+  await expect(panel.message).toBeFocused()
+  return panel
+}
+
+/** What DSH's own folder picker calls. */
+export async function addWorkspace(origin: string, path: string) {
+  const method = 'workspace.create'
+  const response = await fetch(`${origin}/api/${method}`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload: { path } }),
+  })
+  expect(await response.json()).toMatchObject({ result: { ok: true } })
+}
+
+export const dshComposer = (page: Page) => page.locator('[data-slot=conversation] textarea')
+
+export async function tellAgent(page: Page, task: string) {
+  await dshComposer(page).fill(task)
+  await dshComposer(page).press('Enter')
+}
+
+/** Runs plain `codex exec`, as the user would in a terminal. */
+export const codexExec = ({ workspace, env }: World, ...args: string[]) =>
+  execa(process.execPath, [CODEX, 'exec', '--skip-git-repo-check', ...args], {
+    cwd: workspace,
+    env,
+    extendEnv: false,
+    stdin: 'ignore',
+    reject: false,
+  })
+
+export async function expectAccessible(page: Page, selector = 'section[aria-label^=GPT]') {
+  const { violations } = await new AxeBuilder({ page }).include(selector).analyze()
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+  expect(serious.flatMap(({ nodes }) => nodes.map(({ html, failureSummary }) => `${html} ${failureSummary}`))).toEqual(
+    [],
+  )
+}

@@ -1,0 +1,2 @@
+// DSH serves a package's client only when its host half is loaded.
+export function apply() {}

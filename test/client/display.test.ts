@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest'
+import {
+  lastSegment,
+  relativeTo,
+  withHiddenShown,
+  withoutEscapes,
+  withoutShell,
+} from '../../client/components/turn/display.ts'
+
+test.each([
+  ["/bin/bash -lc 'ls -la'", 'ls -la'],
+  ['/usr/bin/zsh -c pwd', 'pwd'],
+  [String.raw`"C:\Program Files\PowerShell\7\pwsh.exe" -NoProfile -Command 'Get-ChildItem src'`, 'Get-ChildItem src'],
+  ['powershell.exe -Command "git status"', 'git status'],
+  ['ssh -c aes host', 'ssh -c aes host'],
+])('the summary of %s is %s', (command, summary) => {
+  expect(withoutShell(command)).toBe(summary)
+})
+
+test("a terminal's colours are left out of output", () => {
+  expect(withoutEscapes('\u001b[1;31mFAIL\u001b[0m a[0]')).toBe('FAIL a[0]')
+})
+
+test('characters that would hide part of a command are spelled out', () => {
+  expect(withHiddenShown('echo 好\u202e\rb\n\tc')).toBe('echo 好\\u{202e}\\u{d}b\n\tc')
+})
+
+test('a path is shortened only when it is inside the workspace', () => {
+  expect(relativeTo('C:\\项目', 'C:\\项目\\src\\a.ts')).toBe('src\\a.ts')
+  expect(relativeTo('/app', '/app-old/a.ts')).toBe('/app-old/a.ts')
+  expect(['C:\\a\\项目\\', '/a/b', '/'].map(lastSegment)).toEqual(['项目', 'b', '/'])
+})

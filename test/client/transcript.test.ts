@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest'
+import { Transcript } from '../../client/state/transcript.ts'
+
+const WORDS = ['a', 'b', 'c', 'd']
+const turnAt = (seq: number, state = 'running') => {
+  const reply = WORDS.slice(0, seq).join('')
+  return { id: 'm', at: 1, state, seq, reply, items: [{ type: 'message', id: 'i', text: reply }], meta: {} }
+}
+
+/** A transcript whose reads the test answers, in the order that it chooses. */
+function watched() {
+  const reads: PromiseWithResolvers<object>[] = []
+  let listener
+  const get = () => reads[reads.push(Promise.withResolvers()) - 1].promise
+  const subscribe = (subscriber) => {
+    listener = subscriber
+    return () => {}
+  }
+  const transcript = new Transcript({ api: { get }, feed: { subscribe } } as any, 'c')
+  transcript.watch()
+  const emit = (event: object) => listener.onEvent({ conversationId: 'c', turnId: 'm', ...event })
+  return {
+    reads,
+    emit,
+    reconnect: () => listener.onOpen(),
+    delta: (seq: number) => emit({ type: 'delta', itemId: 'i', seq, text: WORDS[seq - 1] }),
+    turn: () => transcript.turns.value[0],
+    async answer(turn: object) {
+      reads.at(-1).resolve({ id: 'c', turns: [turn], nextBefore: null })
+      await expect.poll(() => transcript.reading.busy.value).toBe(false)
+    },
+  }
+}
+
+test('deltas that arrive during a read are applied once, whichever of them the read holds', async () => {
+  const { delta, answer, turn } = watched()
+  for (const seq of [1, 2, 3]) delta(seq)
+  await answer(turnAt(2))
+  expect(turn().reply).toBe('abc')
+})
+
+test('a missed delta makes it read again', async () => {
+  const { delta, answer, turn, reads } = watched()
+  await answer(turnAt(1))
+  delta(3)
+  expect([reads.length, turn().reply]).toEqual([2, 'a'])
+  await answer(turnAt(3))
+  delta(4)
+  expect(turn().reply).toBe('abcd')
+})
+
+test('a late event never takes a turn back', async () => {
+  const { emit, delta, answer, turn } = watched()
+  emit({ type: 'turn', turn: turnAt(0) })
+  delta(1)
+  await answer(turnAt(4, 'done'))
+  expect(turn()).toMatchObject({ state: 'done', reply: 'abcd' })
+})
+
+test('what happened while the connection was lost is read when it returns', async () => {
+  const { reconnect, answer, turn } = watched()
+  await answer(turnAt(1))
+  reconnect()
+  await answer(turnAt(4, 'done'))
+  expect(turn().state).toBe('done')
+})
