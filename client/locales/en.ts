@@ -33,7 +33,7 @@ export const en = {
   'action.delete': 'Delete',
 
   'welcome.title': 'Ask GPT',
-  'welcome.text': 'The Codex on this computer answers, and works in {workspace}.',
+  'welcome.text': 'Through your own Codex, working in {workspace}.',
   'welcome.threads': 'Continue a Codex thread',
   'welcome.recent': 'Recent',
 

@@ -14,7 +14,7 @@ export function withOutside(
 ): readonly TimelineMessage[] {
   const identify = ({ at, role, text }: TimelineMessage): string => `${at} ${role} ${text}`
   const outside = timeline.filter(({ external }) => external)
-  const fresh = new Set(outside.map(identify))
+  const fresh = new Set(timeline.map(identify))
   return [...known.filter((message) => !fresh.has(identify(message))), ...outside].sort((a, b) => a.at - b.at)
 }
 

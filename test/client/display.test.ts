@@ -1,11 +1,5 @@
 import { expect, test } from 'vitest'
-import {
-  lastSegment,
-  relativeTo,
-  withHiddenShown,
-  withoutEscapes,
-  withoutShell,
-} from '../../client/components/turn/display.ts'
+import { lastSegment, withHiddenShown, withoutEscapes, withoutShell } from '../../client/components/turn/display.ts'
 
 test.each([
   ["/bin/bash -lc 'ls -la'", 'ls -la'],
@@ -25,8 +19,6 @@ test('characters that would hide part of a command are spelled out', () => {
   expect(withHiddenShown('echo 好\u202e\rb\n\tc')).toBe('echo 好\\u{202e}\\u{d}b\n\tc')
 })
 
-test('a path is shortened only when it is inside the workspace', () => {
-  expect(relativeTo('C:\\项目', 'C:\\项目\\src\\a.ts')).toBe('src\\a.ts')
-  expect(relativeTo('/app', '/app-old/a.ts')).toBe('/app-old/a.ts')
+test('a workspace is named by its last folder, on Windows too', () => {
   expect(['C:\\a\\项目\\', '/a/b', '/'].map(lastSegment)).toEqual(['项目', 'b', '/'])
 })

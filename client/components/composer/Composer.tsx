@@ -72,8 +72,13 @@ export function Composer({ chat }: { readonly chat: Chat }) {
           </div>
           <div class={css.actions}>
             {steerable && !blank && (
-              <Button title={t('composer.steerHint')} onClick={press(() => chat.steer(steerable.id))}>
-                {t('composer.steer')}
+              <Button
+                icon="steer"
+                aria-label={t('composer.steer')}
+                title={t('composer.steerHint')}
+                onClick={press(() => chat.steer(steerable.id))}
+              >
+                <span class={css.word}>{t('composer.steer')}</span>
               </Button>
             )}
             {busy && (

@@ -73,6 +73,7 @@ export function TurnControls({ chat }: Props) {
         blank={t('composer.default')}
         value={choices.isolate}
         options={ISOLATIONS.map((value) => ({ value, label: t(`isolation.${value}`) }))}
+        minor={choices.isolate === 'off'}
         onPick={(isolate) => chat.pick({ isolate })}
       />
       <div class={css.end}>

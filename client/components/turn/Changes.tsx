@@ -2,10 +2,9 @@
 import type { FileChange } from '../../../lib/contract/items.ts'
 import { t } from '../../locales/translate.ts'
 import { Fold, Verbatim } from '../ui/Fold.tsx'
-import { useWorkspace } from '../ui/hooks.ts'
 import { Tone } from '../ui/Tone.tsx'
 import css from './Changes.module.css'
-import { relativeTo, withHiddenShown } from './display.ts'
+import { withHiddenShown } from './display.ts'
 
 const LINE_CLASSES: Record<string, string | undefined> = { '+': css.added, '-': css.removed, '@': css.hunk }
 
@@ -45,10 +44,8 @@ interface Props {
 }
 
 export function Changes({ changes, outcome, startOpen }: Props) {
-  const { directory } = useWorkspace()
   return changes.map((change) => {
-    const paths = [change.path, change.movedTo].flatMap((path) => (path ? relativeTo(directory, path) : []))
-    const name = withHiddenShown(paths.join(' → '))
+    const name = withHiddenShown(change.movedTo ? `${change.path} → ${change.movedTo}` : change.path)
     const label = (
       <>
         {t(`change.${change.kind}`)} <code title={name}>{name}</code>

@@ -18,9 +18,4 @@ export function withHiddenShown(text: string): string {
   return text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`)
 }
 
-export function relativeTo(directory: string, path: string): string {
-  const inside = path.startsWith(directory) && /[\\/]/.test(path.charAt(directory.length))
-  return inside ? path.slice(directory.length + 1) : path
-}
-
 export const lastSegment = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path

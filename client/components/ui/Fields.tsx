@@ -41,14 +41,16 @@ interface SelectProps<Value> {
   readonly options: readonly { readonly value: Value; readonly label: string }[]
   readonly onPick: (value: Value) => void
   readonly alarming?: boolean
+  /** In a narrow panel, its icon stands for it. */
+  readonly minor?: boolean
 }
 
 /** The native select lies unseen over its caption, because on its own it is as wide as its longest option. */
 export function Select<Value extends string>(props: SelectProps<Value>) {
-  const { label, icon, blank, value, options, onPick, alarming } = props
+  const { label, icon, blank, value, options, onPick, alarming, minor } = props
   const chosen = options.find((option) => option.value === value)
   return (
-    <span class={css.select} data-alarming={alarming}>
+    <span class={css.select} data-alarming={alarming} data-minor={minor}>
       {icon && <Icon name={icon} />}
       <span class={css.caption} data-text={chosen?.label ?? blank} aria-hidden="true" />
       <Icon name="chevron" />
