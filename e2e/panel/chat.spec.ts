@@ -1,7 +1,8 @@
 // Asking, and reading the answer, on the exec engine.
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { addFile, gate, hangUp, plan, refuse, run, say, think, together } from '../../test/support/model.ts'
+import { PNG } from '../../test/support/programs.ts'
 import { button, expect, expectAccessible, openPanel, test } from './page.ts'
 
 test('a conversation keeps its model and effort, and the model gets its history', async ({ page, dsh, world }) => {
@@ -124,8 +125,6 @@ test("a reply's Markdown is drawn and can be copied, and nothing in it runs or l
   await expect.poll(clipboard).toBe(reply)
 })
 
-const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
-
 test('the composer waits for an input method, and keeps a draft with its images', async ({ page, dsh, world }) => {
   const panel = await openPanel(page, (await dsh.web()).origin)
   const give = (type: 'paste' | 'drop', name: string, mime = 'image/png') =>
@@ -136,7 +135,7 @@ test('the composer waits for an input method, and keeps a draft with its images'
         const init = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data }
         box.dispatchEvent(type === 'paste' ? new ClipboardEvent(type, init) : new DragEvent(type, init))
       },
-      { type, name, mime, base64: PIXEL },
+      { type, name, mime, base64: PNG.toString('base64') },
     )
   await panel.ask('first')
 
@@ -168,16 +167,14 @@ test('the composer waits for an input method, and keeps a draft with its images'
 })
 
 test('a Codex with no login says how to sign in, without blocking the composer', async ({ page, dsh, world }) => {
-  const config = join(world.codexHome, 'config.toml')
-  const signedIn = readFileSync(config)
-  appendFileSync(config, 'requires_openai_auth = true\n')
+  world.configureCodex({ tables: 'requires_openai_auth = true' })
   const panel = await openPanel(page, (await dsh.web()).origin)
   const advice = panel.region.getByRole('status')
   await expect(advice).toContainText('Codex is not signed in.')
   await panel.message.fill('still possible')
   await expect(panel.button('Send')).toBeEnabled()
 
-  writeFileSync(config, signedIn)
+  world.configureCodex()
   await button(advice, 'Check again').click()
   await expect(advice).toBeHidden()
 })

@@ -1,9 +1,9 @@
 // Moving a conversation between the panel and Codex itself, and Codex's review and context.
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { execa } from 'execa'
 import { gate, say } from '../../test/support/model.ts'
-import { button, codexExec, expect, expectAccessible, openPanel, test } from './page.ts'
+import { initRepository, plainCodex } from '../../test/support/programs.ts'
+import { button, expect, expectAccessible, openPanel, test } from './page.ts'
 
 test('a promoted conversation goes on in a terminal, and then in the panel with its whole history', async ({
   page,
@@ -18,7 +18,7 @@ test('a promoted conversation goes on in a terminal, and then in the panel with 
   const [, threadId] = /^codex resume (\S+)$/.exec(await panel.dialog.getByRole('code').innerText())
   await page.keyboard.press('Escape')
 
-  expect(await codexExec(world, 'resume', threadId, 'said in a terminal')).toMatchObject({ exitCode: 0 })
+  await plainCodex(world, 'resume', threadId, 'said in a terminal')
   await page.evaluate(() => window.dispatchEvent(new Event('focus')))
   await expect(panel.log).toContainText('Echo: said in a terminal')
   await panel.ask('back here')
@@ -46,10 +46,9 @@ test("one of Codex's own threads is found and continued, and a held or lost one 
   dsh,
   world,
 }) => {
-  await codexExec(world, '-m', 'gpt-5.5', 'about parsers')
-  await codexExec(world, 'about something else')
-  const { origin, api } = await dsh.web()
-  const panel = await openPanel(page, origin)
+  const threadId = await plainCodex(world, '-m', 'gpt-5.5', 'about parsers')
+  await plainCodex(world, 'about something else')
+  const panel = await openPanel(page, (await dsh.web()).origin)
   const rows = panel.library.getByRole('listitem')
   await panel.button('Continue a Codex thread').click()
   await expect(rows).toHaveCount(2)
@@ -61,8 +60,7 @@ test("one of Codex's own threads is found and continued, and a held or lost one 
 
   const held = gate()
   world.model.script('holding', say(held.wait, 'Let go.'))
-  const [{ threadId }] = (await api.get('list')).conversations
-  const holder = codexExec(world, 'resume', threadId, 'holding')
+  const holder = plainCodex(world, 'resume', threadId, 'holding')
   await held.reached
   await panel.send('my turn')
   await expect(panel.log.getByRole('alert')).toContainText('Another Codex is holding this thread.')
@@ -83,15 +81,12 @@ test("one of Codex's own threads is found and continued, and a held or lost one 
 })
 
 test('a review of each kind of target opens a conversation', async ({ page, dsh, world }) => {
-  const git = (...args: string[]) =>
-    execa('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd: world.workspace })
-  await git('init', '--initial-branch=trunk')
-  await git('commit', '--allow-empty', '--message=First')
+  await initRepository(world)
   const panel = await openPanel(page, (await dsh.web()).origin)
 
   const targets = [
     { option: 'Uncommitted changes', shown: 'Review the uncommitted changes', sent: 'unstaged' },
-    { option: 'Changes against a branch', ref: 'trunk', shown: 'Review the changes against trunk', sent: 'trunk' },
+    { option: 'Changes against a branch', ref: 'main', shown: 'Review the changes against main', sent: "'main'" },
     { option: 'One commit', ref: 'HEAD', shown: 'Review commit HEAD', sent: 'commit HEAD' },
   ]
   for (const { option, ref, shown, sent } of targets) {

@@ -3,7 +3,8 @@ import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { CODEX } from '../../test/support/codex-home.ts'
 import { addFile, callFunction, escalate, gate, say } from '../../test/support/model.ts'
-import { button, codexExec, expect, expectAccessible, openPanel, test } from './page.ts'
+import { plainCodex } from '../../test/support/programs.ts'
+import { button, expect, expectAccessible, openPanel, test } from './page.ts'
 
 test('text grows mid-turn, survives a reload once, takes a steer, and the thread is given back', async ({
   page,
@@ -34,7 +35,7 @@ test('text grows mid-turn, survives a reload once, takes a steer, and the thread
   await expect(panel.button(/^Context \d+% full/)).toBeVisible()
 
   const [{ threadId }] = (await api.get('list')).conversations
-  await expect.poll(async () => (await codexExec(world, 'resume', threadId, 'afterwards')).exitCode).toBe(0)
+  await expect(() => plainCodex(world, 'resume', threadId, 'afterwards')).toPass()
   expect(world.model.received('afterwards').history).toContain('make it short')
 
   await panel.button('New chat').click()

@@ -2,9 +2,6 @@
 import { randomUUID } from 'node:crypto'
 import { AxeBuilder } from '@axe-core/playwright'
 import type { Locator, Page } from '@playwright/test'
-import { execa } from 'execa'
-import { CODEX } from '../../test/support/codex-home.ts'
-import type { World } from '../../test/support/world.ts'
 import { test as base, expect } from '../support/fixtures.ts'
 
 export { expect }
@@ -98,16 +95,6 @@ export async function tellAgent(page: Page, task: string) {
   await dshComposer(page).fill(task)
   await dshComposer(page).press('Enter')
 }
-
-/** Runs plain `codex exec`, as the user would in a terminal. */
-export const codexExec = ({ workspace, env }: World, ...args: string[]) =>
-  execa(process.execPath, [CODEX, 'exec', '--skip-git-repo-check', ...args], {
-    cwd: workspace,
-    env,
-    extendEnv: false,
-    stdin: 'ignore',
-    reject: false,
-  })
 
 export async function expectAccessible(page: Page, selector = 'section[aria-label^=GPT]') {
   const { violations } = await new AxeBuilder({ page }).include(selector).analyze()
