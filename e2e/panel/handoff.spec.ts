@@ -60,7 +60,7 @@ test("one of Codex's own threads is found and continued, and a held or lost one 
 
   const held = gate()
   world.model.script('holding', say(held.wait, 'Let go.'))
-  const holder = plainCodex(world, 'resume', threadId, 'holding')
+  const holder = plainCodex(world, '-m', 'gpt-5.5', 'resume', threadId, 'holding')
   await held.reached
   await panel.send('my turn')
   await expect(panel.log.getByRole('alert')).toContainText('Another Codex is holding this thread.')

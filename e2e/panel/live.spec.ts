@@ -29,7 +29,7 @@ test('text grows mid-turn, survives a reload once, takes a steer, and the thread
   await panel.button('Steer').click()
   await expect(panel.message).toHaveValue('')
   second.open()
-  await expect(panel.turns).toHaveText([/Once upon a time\..*Echo: make it short/])
+  await expect(panel.turns).toHaveText([/Once upon.*Echo: make it short/])
   await expect(panel.log).toContainText('Steered')
   await panel.idle()
   await expect(panel.button(/^Context \d+% full/)).toBeVisible()

@@ -68,6 +68,7 @@ export function panelOf(page: Page) {
 export async function visit(page: Page, origin: string) {
   await page.goto(origin)
   await button(page, /^(Continue|继续)$/).click()
+  await expect(page.getByRole('dialog')).toBeHidden()
 }
 
 export async function openPanel(page: Page, origin: string) {
