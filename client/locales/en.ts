@@ -91,9 +91,9 @@ export const en = {
   'step.declined': 'declined',
   'step.exit': 'exit {code}',
   'step.omitted': 'The first {count} characters are only in the turn’s log, under .bridge/logs.',
-  'change.add': 'Added',
-  'change.update': 'Edited',
-  'change.delete': 'Deleted',
+  'change.add': 'Add',
+  'change.update': 'Edit',
+  'change.delete': 'Delete',
   'change.oneFile': '1 file changed',
   'change.files': '{count} files changed',
 

@@ -55,7 +55,7 @@ test('a running turn shows its work, takes a queued message, and stops', async (
   await panel.send('do the work')
 
   const turn = panel.turns.first()
-  for (const text of ['Looking around', 'Plan1/2', 'exit 3', 'Added notes.txt', 'Reconnecting', 'Working']) {
+  for (const text of ['Looking around', 'Plan1/2', 'exit 3', 'Add notes.txt', 'Reconnecting', 'Working']) {
     await expect(turn).toContainText(text)
   }
   await expect(turn.getByRole('timer')).toHaveText(/[1-9]/)

@@ -103,13 +103,15 @@ test("a call by DSH's agent gets a card with its progress and reply, which opens
   world,
   agent,
 }) => {
-  const held = gate()
+  const [held, job] = [gate(), gate()]
+  world.model.script('as a job', say(job.wait, 'The job is done.'))
   world.model.script('count the files', run('echo seven'), say(held.wait, 'There are **seven**.'))
   world.model.script('doomed', refuse('The model is overloaded.'))
   agent.script(
     'ask Codex',
     () => call('codex_gpt', { message: 'count the files' }),
     () => call('codex_gpt', { message: 'doomed' }),
+    () => call('codex_gpt', { message: 'as a job', run_in_background: true }),
     () => 'Finished.',
   )
   const { origin } = await dsh.web()
@@ -122,7 +124,11 @@ test("a call by DSH's agent gets a card with its progress and reply, which opens
   await expect(cards.first()).toContainText('Working')
   held.open()
   await expect(cards.first().getByRole('strong').last()).toHaveText('seven')
-  await expect(cards.last()).toContainText('The model is overloaded.')
+  await expect(cards.nth(1)).toContainText('The model is overloaded.')
+  await expect(page.getByText('Finished.')).toBeVisible()
+  await expect(cards.nth(2)).toContainText('Working')
+  job.open()
+  await expect(cards.nth(2)).toContainText('The job is done.')
   await expectAccessible(page, 'article[aria-label=Codex]')
 
   await page.reload()

@@ -59,6 +59,7 @@ test('one approval is allowed and one denied, and a change shows as a diff', asy
   await expect(command).toContainText('touch allowed.txt')
   await expect(command).toContainText('The first file is needed.')
   await expect(command).toContainText('may run outside the sandbox')
+  await expect(panel.log.getByText('touch allowed.txt')).toHaveCount(1)
   await expectAccessible(page)
   expect(made('allowed.txt')).toBe(false)
   await page.reload()

@@ -33,7 +33,7 @@ function Request({ ask, answers }: { readonly ask: Ask; readonly answers?: Answe
       return (
         <>
           {ask.reason && <p>{ask.reason}</p>}
-          <div class={css.changes}>
+          <div>
             <Changes changes={ask.changes} startOpen />
           </div>
           {ask.grantRoot && <Note icon="folder">{t('approval.grantRoot', { path: ask.grantRoot })}</Note>}

@@ -48,7 +48,7 @@ export function Changes({ changes, outcome, startOpen }: Props) {
     const name = withHiddenShown(change.movedTo ? `${change.path} → ${change.movedTo}` : change.path)
     const label = (
       <>
-        {t(`change.${change.kind}`)} <code title={name}>{name}</code>
+        {t(`change.${change.kind}`)} <code class={css.path}>{name}</code>
       </>
     )
     const aside = outcome ? <Tone of="danger">{outcome}</Tone> : <Tally changes={[change]} />

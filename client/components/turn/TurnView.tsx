@@ -11,6 +11,7 @@ import { CopyButton } from '../ui/CopyButton.tsx'
 import { Fold } from '../ui/Fold.tsx'
 import { useOwn, useWorkspace } from '../ui/hooks.ts'
 import { Note, Notice, ProblemNotice } from '../ui/Notice.tsx'
+import { stepsOf } from './display.ts'
 import { Prompt } from './Prompt.tsx'
 import { Remedies } from './Remedies.tsx'
 import { Step } from './Step.tsx'
@@ -27,7 +28,7 @@ function Work({ turn }: { readonly turn: Turn }) {
   const { id, items, reply } = turn
   const wasOver = useOwn(() => hasEnded(turn))
   const answer = items.findLast((item) => item.type === 'message' && item.text !== '')
-  const steps = items.filter(({ type }) => type !== 'diff')
+  const steps = stepsOf(items)
   const work = steps.filter((item) => item !== answer)
   const draw = (item: Item) => <Step key={item.id} item={item} turnId={id} />
   return (
@@ -43,7 +44,7 @@ function Work({ turn }: { readonly turn: Turn }) {
         steps.map(draw)
       )}
       {!answer && reply && draw({ type: 'message', id: 'reply', text: reply })}
-      {items.filter(({ type }) => type === 'diff').map(draw)}
+      {hasEnded(turn) && items.filter(({ type }) => type === 'diff').map(draw)}
     </>
   )
 }

@@ -1,4 +1,5 @@
-/** How commands, their output and paths are put into a narrow column. */
+/** How a turn's steps, commands and paths are put into a narrow column. */
+import type { Item } from '../../../lib/contract/items.ts'
 
 const POSIX_WRAPPER = /^(?:\S*\/)?(?:ba|z|da)?sh -l?c (['"]?)(.*)\1$/s
 const POWERSHELL_WRAPPER =
@@ -19,3 +20,15 @@ export function withHiddenShown(text: string): string {
 }
 
 export const lastSegment = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path
+
+/** Codex starts a step before it asks about it. Until it is allowed, the approval alone stands for it. */
+export function stepsOf(items: readonly Item[]): Item[] {
+  const approvals = items.filter((item) => item.type === 'approval')
+  const isWithheld = (item: Item): boolean =>
+    (item.type === 'command' || item.type === 'fileChange') &&
+    approvals.some(({ ask, decision }) => {
+      if (decision === 'allowed' || item.status !== (decision === 'pending' ? 'running' : 'declined')) return false
+      return item.type === 'command' ? ask.kind === 'command' && ask.command === item.command : ask.kind === item.type
+    })
+  return items.filter((item) => item.type !== 'diff' && !isWithheld(item))
+}
