@@ -148,6 +148,7 @@ export class Workspace {
 
   async answer(turnId: string, itemId: string, allow: boolean, answers?: Answers): Promise<void> {
     await this.api.post('approve', { turnId, itemId, allow, answers, approvalKey: approvalKey() })
+    this.page.focusWanted.value = true
   }
 
   archive(conversationId: string, archived: boolean): Promise<void> {

@@ -94,7 +94,7 @@ test('a failure shows its cause, and Retry sends the message again', async ({ pa
 test("a reply's Markdown is drawn and can be copied, and nothing in it runs or loads", async ({ page, dsh, world }) => {
   const { origin } = await dsh.web()
   const reply = [
-    '| Name | Size |\n|---|--:|\n| a &amp; b | 1 |',
+    '| Name | Size |\n|---|--:|\n| a &amp; &params; | &#49; |',
     '- [x] done\n- [ ] not yet',
     '```ts\n// Why.\nconst answer: number = parse("42", 10)\n```',
     `<img src="${origin}/tag.png" onerror="document.title = 'ran'">`,
@@ -109,7 +109,7 @@ test("a reply's Markdown is drawn and can be copied, and nothing in it runs or l
   await panel.ask('show <b>**it**</b>', 'docs')
 
   await expect(panel.log).toContainText('show <b>**it**</b>')
-  await expect(panel.log.getByRole('cell')).toHaveText(['a & b', '1'])
+  await expect(panel.log.getByRole('cell')).toHaveText(['a & &params;', '1'])
   await expect(panel.log.locator('[data-token=keyword]')).toHaveText(['const'])
   await expect(panel.log).toContainText('<img src=')
   await expect(panel.log.getByRole('link')).toHaveText(['Image: chart', 'docs'])
@@ -170,7 +170,7 @@ test('a Codex with no login says how to sign in, without blocking the composer',
   world.configureCodex({ tables: 'requires_openai_auth = true' })
   const panel = await openPanel(page, (await dsh.web()).origin)
   const advice = panel.region.getByRole('status')
-  await expect(advice).toContainText('Codex is not signed in.')
+  await expect(advice).toContainText('Codex is not signed in')
   await panel.message.fill('still possible')
   await expect(panel.button('Send')).toBeEnabled()
 

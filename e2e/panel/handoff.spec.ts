@@ -73,7 +73,7 @@ test("one of Codex's own threads is found and continued, and a held or lost one 
 
   rmSync(join(world.codexHome, 'sessions'), { recursive: true })
   await panel.send('anyone there?')
-  await expect(panel.turns.last().getByRole('alert')).toContainText('Codex no longer has this thread.')
+  await expect(panel.turns.last().getByRole('alert')).toContainText('Codex no longer has this thread')
   await panel.button('Start over').click()
   await expect(panel.message).toHaveValue('anyone there?')
   await panel.ask('anyone there?')

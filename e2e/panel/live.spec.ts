@@ -116,7 +116,7 @@ test('when Live cannot start, the panel offers to go on without it', async ({ pa
   const panel = await openPanel(page, (await dsh.web({ config: { command } })).origin)
   await panel.live.check()
   await panel.send('either way')
-  await expect(panel.log.getByRole('alert')).toContainText('Live could not start.')
+  await expect(panel.log.getByRole('alert')).toContainText('Live could not start')
   await panel.button('Retry without Live').click()
   await expect(panel.turns.last()).toContainText('Echo: either way')
   await expect(panel.live).not.toBeChecked()

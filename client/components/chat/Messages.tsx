@@ -26,7 +26,7 @@ function Gaps({ history }: { readonly history: History }) {
   // A turn that failed for this reason says so itself.
   if (history.turns.value.at(-1)?.meta.errorCode === unasked.code) return null
   return (
-    <ProblemNotice problem={unasked} tone="warning">
+    <ProblemNotice problem={{ code: unasked.code }} tone="warning">
       <Remedies code={unasked.code} />
     </ProblemNotice>
   )

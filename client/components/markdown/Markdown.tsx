@@ -15,7 +15,8 @@ const HEADING_OFFSET = 2
 const decode = (text: string): string =>
   text.replace(/&\w+;/g, (reference) => {
     const decoded = new DOMParser().parseFromString(`<p>${reference}`, 'text/html').body.textContent
-    return decoded ?? reference
+    // HTML would read the `&para` of `&params;` as a reference. Markdown does not.
+    return decoded && !/.;$/.test(decoded) ? decoded : reference
   })
 
 /** Codex links to local files too. Those keep their text, with the path as a tooltip. */

@@ -37,8 +37,11 @@ export function ProblemNotice({ problem, tone = 'error', children }: ProblemProp
   if (!problem) return null
   // A page left open across an upgrade may meet a code that it does not know.
   const code = `error.${problem.code}` in en ? problem.code : 'internal'
+  const headline = t(`error.${code}`)
+  // In English, the sentence often opens with the headline's own words.
+  const fuller = problem.error?.startsWith(headline.slice(0, -1)) ? problem.error : undefined
   return (
-    <Notice tone={tone} title={t(`error.${code}`)} detail={problem.error}>
+    <Notice tone={tone} title={fuller ?? headline} detail={!fuller && problem.error}>
       {children}
     </Notice>
   )
