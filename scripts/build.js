@@ -1,6 +1,6 @@
 /** Builds `dist/`: the host with tsc, and the client as the one file that DSH's module loader takes. */
 import { execFileSync } from 'node:child_process'
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { build, transform } from 'esbuild'
@@ -31,7 +31,9 @@ const prefixedClasses = {
   },
 }
 
-const { outputFiles } = await build({
+const { outputFiles, metafile } = await build({
+  absWorkingDir: root,
+  metafile: true,
   entryPoints: [join(root, 'client/index.ts')],
   outdir: join(root, 'dist'),
   bundle: true,
@@ -55,4 +57,15 @@ ${code}return module.exports}})
 const bytes = gzipSync(client).length
 if (bytes > CLIENT_BUDGET_BYTES) throw new Error(`The client is ${bytes} bytes gzipped, over ${CLIENT_BUDGET_BYTES}.`)
 writeFileSync(join(root, 'dist/client.js'), client)
+
+// The licences of the bundled libraries ask to travel with their code.
+const libraries = new Set(
+  Object.keys(metafile.inputs).flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []),
+)
+const notices = [...libraries].flatMap((library) =>
+  readdirSync(join(root, library))
+    .filter((file) => /^licen[cs]e/i.test(file))
+    .map((file) => `## ${library.split('node_modules/').at(-1)}\n\n${readFileSync(join(root, library, file), 'utf8')}`),
+)
+writeFileSync(join(root, 'dist/client.licenses.md'), notices.join('\n'))
 console.error(`Built dist/. The client is ${(bytes / 1000).toFixed(1)} kB gzipped.`)
