@@ -16,6 +16,7 @@ export function Remedies({ code, unsent = '', resend }: Props) {
   const workspace = useWorkspace()
   const chat = workspace.chat.value
   const conversationId = chat.history?.id
+  const forkable = code === 'thread_held' || code === 'provider_changed'
   const resendWithExec = (): void => {
     chat.pick({ engine: 'exec' })
     resend?.()
@@ -23,12 +24,12 @@ export function Remedies({ code, unsent = '', resend }: Props) {
   return (
     <>
       {code === 'live_unavailable' && <Button onClick={resendWithExec}>{t('remedy.exec')}</Button>}
-      {code === 'thread_held' && conversationId && (
+      {forkable && conversationId && (
         <Button icon="fork" onClick={() => workspace.fork(conversationId, unsent)}>
           {t('remedy.fork')}
         </Button>
       )}
-      {(code === 'thread_held' || code === 'thread_gone' || code === 'not_found') && (
+      {(forkable || code === 'thread_gone' || code === 'not_found') && (
         <Button icon="plus" onClick={() => workspace.carryOver(undefined, unsent)}>
           {t('remedy.newChat')}
         </Button>
