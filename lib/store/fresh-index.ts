@@ -8,9 +8,10 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import { BridgeError } from '../contract/errors.ts'
 import { RecordId } from '../contract/settings.ts'
 import { stampOf } from './files.ts'
-import { IndexDb, isIndexFault, PAGE_BYTES } from './index-db.ts'
+import { IndexDb } from './index-db.ts'
 import { INDEXED_FOLDERS, Indexer, noIds, type RecordIds } from './indexer.ts'
 import { HANDOFF_FILE, type Layout } from './layout.ts'
+import { isIndexFault, PAGE_BYTES } from './sql.ts'
 import { Watchers } from './watchers.ts'
 
 const WATCH_SETTLE_MS = 20
@@ -84,7 +85,7 @@ export class FreshIndex {
   close(): void {
     this.#unschedule()
     this.#opened?.watchers.close()
-    this.#opened?.indexer.index.close()
+    this.#opened?.indexer.index.sql.close()
     this.#opened = undefined
   }
 
@@ -140,12 +141,8 @@ export class FreshIndex {
     const turns = new Set([...this.#touched.turns, ...written.turns, ...threadless])
     const conversations = new Set([...this.#touched.conversations, ...written.conversations])
     this.#touched = noIds()
-    for (const id of indexer.update({ turns, conversations }).conversations) conversations.add(id)
-    for (const id of turns) {
-      const turn = indexer.index.turn(id)
-      if (turn) conversations.add(turn.conversationId)
-    }
-    this.#report({ turns, conversations })
+    if (turns.size + conversations.size === 0) return
+    this.#onChange({ turns, conversations: indexer.update({ turns, conversations }) })
   }
 
   async #rescan(opened: Opened, thorough: boolean): Promise<void> {
@@ -158,7 +155,7 @@ export class FreshIndex {
 
   #scan(indexer: Indexer, report: boolean): Promise<void> {
     const stamps = this.#stamps()
-    const done = indexer.scan(report ? (changed) => this.#report(changed) : undefined).then((records) => {
+    const done = indexer.scan(report ? this.#onChange : undefined).then((records) => {
       scanned.nextAt = Date.now() + RESCAN_BASE_MS + records * RESCAN_MS_PER_RECORD
     })
     const scanned = { ...stamps, nextAt: Infinity, done }
@@ -169,10 +166,6 @@ export class FreshIndex {
   #stamps(): { handoff: string; folders: string } {
     const stamp = (name: string): string => stampOf(join(this.#layout.root, name))
     return { handoff: stamp(HANDOFF_FILE), folders: INDEXED_FOLDERS.map(stamp).join() }
-  }
-
-  #report(changed: RecordIds): void {
-    if (changed.conversations.size > 0) this.#onChange(changed)
   }
 }
 

@@ -4,17 +4,17 @@ import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import { RecordId } from '../contract/settings.ts'
-import { isUnfinished, type Turn } from '../contract/turn.ts'
 import { stampOf } from './files.ts'
 import { type Handoff, readHandoff } from './handoff.ts'
 import type { IndexDb } from './index-db.ts'
 import { FILES, type Folder, type Layout } from './layout.ts'
+import { passagesOf } from './passages.ts'
 import { readTurn } from './read-turn.ts'
 import { ConversationRecord, readRecord } from './records.ts'
 import { digestOf, summarize } from './summary.ts'
 
 /** Records per transaction. Other processes, and this one's queries, get their turn in between. */
-const BATCH = 500
+const BATCH = 250
 /** The log counts because it may be all that names the turn's thread. */
 const TURN_FILES = ['prompt', 'meta', 'reply', 'stdout'] as const
 export const INDEXED_FOLDERS = ['outbox', 'inbox', 'logs', 'conversations'] as const satisfies Folder[]
@@ -52,49 +52,58 @@ export class Indexer {
   /** Compares every record with its row. Returns how many records there are. */
   async scan(onChange?: (changed: RecordIds) => void): Promise<number> {
     this.handoff = readHandoff(this.#layout)
-    const ids: RecordIds = {
-      turns: new Set([...this.index.ids('turns'), ...this.handoff.turns.keys()]),
-      conversations: new Set([...this.index.ids('conversations'), ...this.handoff.conversations.keys()]),
-    }
+    const ids = noIds()
     for (const folder of INDEXED_FOLDERS) {
       const directory = join(this.#layout.root, folder)
       if (existsSync(directory)) for (const name of readdirSync(directory)) addFile(ids, folder, name)
     }
+    // All turns come first, so that a conversation is summed up once, however its turns are spread.
     for (const kind of ['turns', 'conversations'] as const) {
+      for (const id of [...this.index.ids(kind), ...this.handoff[kind].keys()]) ids[kind].add(id)
       const all = [...ids[kind]]
       for (let at = 0; at < all.length; at += BATCH) {
-        const changed = this.update({ ...noIds(), [kind]: new Set(all.slice(at, at + BATCH)) })
-        onChange?.(changed)
+        const stale = this.#stale(kind, all.slice(at, at + BATCH))
+        if (stale.size > 0) {
+          this.index.sql.write(() => {
+            for (const id of stale) kind === 'turns' ? this.#indexTurn(id) : this.#indexConversation(id)
+          })
+          onChange?.({ ...noIds(), [kind]: stale })
+        }
         await yieldToOthers()
       }
     }
     return ids.turns.size + ids.conversations.size
   }
 
-  /** Indexes those of these records that differ from their rows. Returns them, with the turns' conversations. */
-  update(ids: RecordIds): RecordIds {
-    const turns = new Set([...ids.turns].filter((id) => this.#turnStamp(id) !== (this.index.stamp('turns', id) ?? '')))
-    const conversations = new Set(
-      [...ids.conversations].filter((id) => this.#conversationStamp(id) !== this.index.stamp('conversations', id)),
-    )
-    if (turns.size + conversations.size > 0) {
-      this.index.transaction(() => {
-        for (const id of turns) for (const owner of this.#indexTurn(id)) conversations.add(owner)
-        for (const id of conversations) this.#indexConversation(id)
-      })
-    }
-    return { turns, conversations }
+  /** Indexes those of these records that differ from their rows. Returns every conversation that they are or were in. */
+  update(ids: RecordIds): Set<string> {
+    const owners = (): string[] => [...ids.turns].flatMap((id) => this.index.turn(id)?.conversationId ?? [])
+    const conversations = new Set([...ids.conversations, ...owners()])
+    const turns = this.#stale('turns', ids.turns)
+    if (turns.size === 0 && this.#stale('conversations', conversations).size === 0) return conversations
+    this.index.sql.write(() => {
+      for (const id of turns) this.#indexTurn(id)
+      for (const id of owners()) conversations.add(id)
+      for (const id of this.#stale('conversations', conversations)) this.#indexConversation(id)
+    })
+    return conversations
   }
 
-  /** Returns the conversations that the turn was in, and is in. */
-  #indexTurn(id: string): string[] {
+  #stale(kind: keyof RecordIds, ids: Iterable<string>): Set<string> {
+    const all = [...ids]
+    const stamps = this.index.sql.read(() => all.map((id) => this.index.stamp(kind, id)))
+    const stampNow = (id: string): string => (kind === 'turns' ? this.#turnStamp(id) : this.#conversationStamp(id))
+    return new Set(all.filter((id, at) => typeof stamps[at] !== 'string' || stamps[at] !== stampNow(id)))
+  }
+
+  #indexTurn(id: string): void {
     // Stamped before it is read: a change in between then shows as a difference next time.
     const stamp = this.#turnStamp(id)
     const before = this.index.turn(id)
     const turn = readTurn(this.#layout, id, this.handoff.turns.get(id))
-    if (turn === undefined) this.index.removeTurn(id)
-    else this.index.putTurn(digestOf(turn), stamp, searchableText(turn))
-    return [before?.conversationId, turn?.meta.conversationId].filter((owner) => owner !== undefined)
+    if (turn) this.index.putTurn(digestOf(turn), stamp)
+    else this.index.removeTurn(id)
+    for (const owner of [before, turn?.meta]) if (owner) this.index.outdate(owner.conversationId)
   }
 
   #indexConversation(id: string): void {
@@ -106,13 +115,10 @@ export class Indexer {
     } catch {
       recordIsDamaged = true
     }
-    const sources = {
-      turns: this.index.turns(id),
-      record,
-      recordIsDamaged,
-      handoff: this.handoff.conversations.get(id),
-    }
-    this.index.putConversation(id, stamp, summarize(id, sources))
+    const turns = this.index.turns(id)
+    const summary = summarize(id, { turns, record, recordIsDamaged, handoff: this.handoff.conversations.get(id) })
+    this.index.putConversation(id, stamp, summary)
+    this.index.putPassages(id, summary ? passagesOf(this.#layout, summary.title, turns) : new Map())
   }
 
   #turnStamp(id: string): string {
@@ -124,11 +130,6 @@ export class Indexer {
   #conversationStamp(id: string): string {
     return stampOf(this.#layout.file('conversation', id)) + entryStamp(this.handoff.conversations.get(id))
   }
-}
-
-/** A reply that is still growing is in the journal, which no stamp covers. */
-function searchableText({ state, prompt, reply }: Turn): string {
-  return isUnfinished(state) ? prompt : `${prompt}\n${reply}`
 }
 
 function entryStamp(entry: object | undefined): string {

@@ -1,47 +1,60 @@
 /**
- * Turns texts and queries into terms for the two full-text tables. `trigrams` finds any part of a text
- * from three characters up. Most Chinese words are shorter, so `pairs` holds each character and each pair.
+ * Turns texts and queries into terms for the full-text tables, so that a query finds any part of a word.
+ * Chinese has thousands of characters, so `characters` holds each with its position and is searched by phrase.
+ * An alphabet has too few for that: `trigrams` finds three letters or more, and `pairs` one or two.
  */
 
+export const TEXT_TABLES = ['characters', 'trigrams', 'pairs'] as const
+type Table = (typeof TEXT_TABLES)[number]
+
 export interface Match {
-  readonly table: 'trigrams' | 'pairs'
+  readonly table: Table
   readonly expression: string
 }
 
-/** Case and full-width forms make no difference. Upper case, because a letter's lower case can depend on its place. */
-function wordsOf(text: string): string[] {
-  return text
-    .normalize('NFKC')
-    .toUpperCase()
-    .split(/[\s\p{Cc}]+/u)
-    .filter(Boolean)
+const CJK = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}`
+const CJK_RUN = new RegExp(`[${CJK}]+`, 'gu')
+const WORD = new RegExp(String.raw`[^\s\p{Cc}${CJK}]+`, 'gu')
+
+/** No term spans two runs or words, so one that repeats adds nothing. */
+function split(text: string): { runs: string[]; words: string[] } {
+  // Upper case, because a letter's lower case can depend on its place in the word.
+  const folded = text.normalize('NFKC').toUpperCase()
+  return {
+    runs: Array.from(new Set(folded.match(CJK_RUN)), (run) => [...run].join(' ')),
+    words: [...new Set(folded.match(WORD))],
+  }
 }
 
-/** Letters and digits only, so that the tokenizer leaves it whole. */
-const codeOf = (character: string): string => (character.codePointAt(0) ?? 0).toString(32)
-const pairOf = (first: string, second: string): string => `${first}z${second}`
+const codeOf = (letter = '\0'): number => letter.codePointAt(0) ?? 0
+/** One number for one or two letters. As a token it is all digits, which the tokenizer leaves whole. */
+const pairOf = (first: number, second: number): number => second * 0x110000 + first
 
-export function termsOf(text: string): Record<Match['table'], string> {
-  // No query spans two words, so a word that repeats adds nothing.
-  const words = [...new Set(wordsOf(text))]
-  const pairs = new Set<string>()
+export function termsOf(text: string): Record<Table, string> {
+  const { runs, words } = split(text)
+  const pairs = new Set<number>()
   for (const word of words) {
-    let previous: string | undefined
-    for (const character of word) {
-      const code = codeOf(character)
+    let previous = 0
+    for (const letter of word) {
+      const code = codeOf(letter)
       pairs.add(code)
-      if (previous !== undefined) pairs.add(pairOf(previous, code))
+      if (previous) pairs.add(pairOf(previous, code))
       previous = code
     }
   }
-  return { trigrams: words.join(' '), pairs: [...pairs].join(' ') }
+  // The `x` keeps a phrase from running on into the next run.
+  return { characters: runs.join(' x '), trigrams: words.join(' '), pairs: [...pairs].join(' ') }
 }
 
-/** One match per word. Each is quoted or encoded, so nothing that is typed is query syntax. */
+/** One match for each run and word. Each is quoted or encoded, so nothing that is typed is query syntax. */
 export function matchesOf(query: string): Match[] {
-  return [...new Set(wordsOf(query))].map((word) => {
-    const [first = '', second, third] = Array.from(word, codeOf)
-    if (third !== undefined) return { table: 'trigrams', expression: `"${word.replaceAll('"', '""')}"` }
-    return { table: 'pairs', expression: second === undefined ? first : pairOf(first, second) }
-  })
+  const { runs, words } = split(query)
+  const phrase = (table: Table, text: string): Match => ({ table, expression: `"${text.replaceAll('"', '""')}"` })
+  return [
+    ...runs.map((run) => phrase('characters', run)),
+    ...words.map((word) => {
+      const [first, second, third] = word
+      return third ? phrase('trigrams', word) : phrase('pairs', String(pairOf(codeOf(first), codeOf(second))))
+    }),
+  ]
 }

@@ -1,7 +1,7 @@
 /** Derives a conversation's row in the list from its turns and its records. */
 import { hash } from 'node:crypto'
 import type { Conversation } from '../contract/responses.ts'
-import type { Turn } from '../contract/turn.ts'
+import { isUnfinished, type Turn } from '../contract/turn.ts'
 import { titleOf } from '../system/text.ts'
 import type { HandoffConversation } from './handoff.ts'
 import { requestIn } from './old-turn.ts'
@@ -17,13 +17,15 @@ export interface TurnDigest
   readonly codexTurnId: string | null
   /** Knows the turn on Codex's side where `codexTurnId` is unknown. */
   readonly promptHash: string
+  /** Changes with the prompt, and with the reply once there is a final one. */
+  readonly textHash: string
 }
 
 export function promptHash(prompt: string): string {
   return hash('sha1', prompt.replaceAll('\r', '').trim(), 'base64url')
 }
 
-export function digestOf({ id, at, state, old, prompt, durationMs, damaged, meta }: Turn): TurnDigest {
+export function digestOf({ id, at, state, old, prompt, reply, durationMs, damaged, meta }: Turn): TurnDigest {
   return {
     id,
     at,
@@ -41,6 +43,7 @@ export function digestOf({ id, at, state, old, prompt, durationMs, damaged, meta
     damaged: damaged !== undefined,
     codexTurnId: meta.codexTurnId,
     promptHash: promptHash(prompt),
+    textHash: hash('sha1', isUnfinished(state) ? prompt : `${prompt}\n${reply}`, 'base64url'),
   }
 }
 

@@ -17,6 +17,7 @@ test('search finds titles, prompts and replies of every tool, in English and in 
     nx: [SAMPLE.handoff],
     '数据库　redis': [SAMPLE.handoff],
     '数据库 toml': [],
+    用redis: [SAMPLE.handoff],
     销撤: [],
     confirmation: [],
   }
@@ -41,6 +42,15 @@ test('a new title is found, and the one it replaced is not', async () => {
   expect(await store.ids({ q: '竞态' })).toEqual([SAMPLE.renamed])
 })
 
+test('every turn of a long conversation is found, a running one by its prompt', async () => {
+  const store = openStore()
+  for (let at = 0; at < 25; at++) {
+    await store.addTurn(aTurn('c-1', `ask<${at}>`, `say<${at}>`, { state: at === 24 ? 'running' : 'done' }), [])
+    await store.list()
+  }
+  for (let at = 0; at < 24; at++) expect(await store.ids({ q: `ask<${at}> say<${at}> ask<24>` })).toEqual(['c-1'])
+})
+
 test('a search finds exactly the conversations that hold each of its words, page by page', async () => {
   const unit = fc.constantFrom(...'abAZσςΣ中文😀"* \n')
   const store = openStore()
@@ -61,7 +71,10 @@ test('a search finds exactly the conversations that hold each of its words, page
         found.push(...page.conversations.map(({ id }) => id))
         cursor = page.nextCursor ?? undefined
       } while (cursor)
-      const words = q.toUpperCase().split(/\s/)
+      const words = q
+        .toUpperCase()
+        .split(/([中文]+)|\s/)
+        .filter(Boolean)
       expect(found).toEqual(all.filter((id) => words.every((word) => said.get(id).includes(word))))
     }),
     { seed: 3, numRuns: 300 },
