@@ -6,7 +6,7 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import { RecordId } from '../contract/settings.ts'
 import { stampOf } from './files.ts'
 import { type Handoff, readHandoff } from './handoff.ts'
-import type { IndexDb } from './index-db.ts'
+import type { IndexDb, Passages } from './index-db.ts'
 import { FILES, type Folder, type Layout } from './layout.ts'
 import { passagesOf } from './passages.ts'
 import { readTurn } from './read-turn.ts'
@@ -64,9 +64,7 @@ export class Indexer {
       for (let at = 0; at < all.length; at += BATCH) {
         const stale = this.#stale(kind, all.slice(at, at + BATCH))
         if (stale.size > 0) {
-          this.index.sql.write(() => {
-            for (const id of stale) kind === 'turns' ? this.#indexTurn(id) : this.#indexConversation(id)
-          })
+          this.index.sql.write(() => (kind === 'turns' ? this.#indexTurns(stale) : this.#indexConversations(stale)))
           onChange?.({ ...noIds(), [kind]: stale })
         }
         await yieldToOthers()
@@ -82,9 +80,9 @@ export class Indexer {
     const turns = this.#stale('turns', ids.turns)
     if (turns.size === 0 && this.#stale('conversations', conversations).size === 0) return conversations
     this.index.sql.write(() => {
-      for (const id of turns) this.#indexTurn(id)
+      this.#indexTurns(turns)
       for (const id of owners()) conversations.add(id)
-      for (const id of this.#stale('conversations', conversations)) this.#indexConversation(id)
+      this.#indexConversations(this.#stale('conversations', conversations))
     })
     return conversations
   }
@@ -96,17 +94,25 @@ export class Indexer {
     return new Set(all.filter((id, at) => typeof stamps[at] !== 'string' || stamps[at] !== stampNow(id)))
   }
 
-  #indexTurn(id: string): void {
-    // Stamped before it is read: a change in between then shows as a difference next time.
-    const stamp = this.#turnStamp(id)
-    const before = this.index.turn(id)
-    const turn = readTurn(this.#layout, id, this.handoff.turns.get(id))
-    if (turn) this.index.putTurn(digestOf(turn), stamp)
-    else this.index.removeTurn(id)
-    for (const owner of [before, turn?.meta]) if (owner) this.index.outdate(owner.conversationId)
+  #indexTurns(ids: Set<string>): void {
+    for (const id of ids) {
+      // Stamped before it is read: a change in between then shows as a difference next time.
+      const stamp = this.#turnStamp(id)
+      const before = this.index.turn(id)
+      const turn = readTurn(this.#layout, id, this.handoff.turns.get(id))
+      if (turn) this.index.putTurn(digestOf(turn), stamp)
+      else this.index.removeTurn(id)
+      for (const owner of [before, turn?.meta]) if (owner) this.index.outdate(owner.conversationId)
+    }
   }
 
-  #indexConversation(id: string): void {
+  #indexConversations(ids: Set<string>): void {
+    const texts = Array.from(ids, (id) => [id, this.#putSummary(id)] as const)
+    // Kept together, because FTS5 writes out its buffer whenever a statement on another table takes a savepoint.
+    for (const [id, passages] of texts) this.index.putPassages(id, passages)
+  }
+
+  #putSummary(id: string): Passages {
     const stamp = this.#conversationStamp(id)
     let record: ConversationRecord | undefined
     let recordIsDamaged = false
@@ -118,7 +124,7 @@ export class Indexer {
     const turns = this.index.turns(id)
     const summary = summarize(id, { turns, record, recordIsDamaged, handoff: this.handoff.conversations.get(id) })
     this.index.putConversation(id, stamp, summary)
-    this.index.putPassages(id, summary ? passagesOf(this.#layout, summary.title, turns) : new Map())
+    return summary ? passagesOf(this.#layout, summary.title, turns) : new Map()
   }
 
   #turnStamp(id: string): string {
