@@ -1,0 +1,51 @@
+/** The demo's surroundings: the real Codex and the real DSH, with scripted models and homes of their own. */
+import { existsSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { dshEnvironment } from '../../e2e/support/dsh.ts'
+import { startAgent } from '../../test/support/agent.ts'
+import { CODEX, writeCodexHome } from '../../test/support/codex-home.ts'
+import { startModel } from '../../test/support/model.ts'
+import { playAgent, playGpt } from './scenes.ts'
+import { seedWorkspace } from './seed.ts'
+
+/** Where and how DSH is to run. */
+export interface Stage {
+  readonly home: string
+  readonly cwd: string
+  readonly env: NodeJS.ProcessEnv
+  /** For the terminal: which models will answer. */
+  readonly notice: string
+  close(): Promise<void>
+}
+
+/** None of the user's accounts, homes or settings reaches the demo. */
+const USERS_OWN = /^(DSH|DEEPSEEK|CODEX|OPENAI)_|_PROXY$/i
+
+/** What was said in `directory` earlier is kept. `reason` tells the user why this is a demo. */
+export async function startDemo(directory: string, reason: string): Promise<Stage> {
+  const seeded = join(directory, 'seeded')
+  if (!existsSync(seeded)) rmSync(directory, { recursive: true, force: true })
+  const [model, agent] = await Promise.all([startModel(playGpt), startAgent(playAgent)])
+  const close = async (): Promise<void> => void (await Promise.all([model.close(), agent.close()]))
+  try {
+    const home = join(directory, 'dsh')
+    const cwd = join(directory, 'demo-workspace')
+    const env = {
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !USERS_OWN.test(name))),
+      ...dshEnvironment(home, agent.origin),
+      CODEX_HOME: writeCodexHome(join(directory, 'codex'), model.baseUrl, { top: 'tools.update_plan.enabled = true' }),
+      DSH_CODEX_BRIDGE_CODEX: CODEX,
+      DSH_CODEX_BRIDGE_STATE: join(directory, 'state'),
+      GIT_CEILING_DIRECTORIES: directory,
+    }
+    if (!existsSync(seeded)) await seedWorkspace(cwd, env, model)
+    writeFileSync(seeded, '')
+    const notice = `${reason}
+This is a DEMO: DSH and Codex are real, both models are scripted, and no account is used.
+It works in ${cwd}. To start afresh, delete ${directory}.`
+    return { home, cwd, env, notice, close }
+  } catch (error) {
+    await close()
+    throw error
+  }
+}

@@ -1,0 +1,92 @@
+/** `npm start`: serves DSH with this checkout's plugin, from a DSH home of its own. */
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { existsSync, rmSync } from 'node:fs'
+import { createServer } from 'node:net'
+import { homedir } from 'node:os'
+import { delimiter, join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { addPlugin, pack, serveDsh, TARBALL } from '../e2e/support/dsh.ts'
+import { Bridge } from '../lib/bridge/bridge.ts'
+import { status } from '../lib/bridge/status.ts'
+import { optionsOf } from '../lib/config.ts'
+import { messageOf } from '../lib/contract/errors.ts'
+import { ROOT } from '../test/support/codex-home.ts'
+import { type Stage, startDemo } from './demo/stage.ts'
+
+const PORT = 12530
+const LOCAL = join(ROOT, '.local')
+
+/** The user's own Codex and login, or the reason why they cannot be used. */
+async function realStage(): Promise<Stage | string> {
+  const home = join(LOCAL, 'dsh')
+  const env: NodeJS.ProcessEnv = { ...process.env, DSH_HOME: home }
+  // The checkout's Codex stands in for a missing one, but only where there is a Codex home to hold a login.
+  if (existsSync(env.CODEX_HOME || join(homedir(), '.codex'))) {
+    const name = Object.keys(env).find((key) => key.toUpperCase() === 'PATH') ?? 'PATH'
+    env[name] += delimiter + join(ROOT, 'e2e/node_modules/.bin')
+  }
+  const bridge = new Bridge(optionsOf({}, env), { env, insideDsh: true })
+  try {
+    const { loggedIn, problem, codex, workspace } = await status(bridge.workspace(bridge.options.cwd ?? ROOT))
+    if (!loggedIn) return problem?.error ?? 'Codex is not logged in.'
+    return { home, cwd: workspace, env, notice: `Using ${codex} with your login.`, close: async () => {} }
+  } finally {
+    await bridge.close()
+  }
+}
+
+async function requireFreePort(): Promise<void> {
+  const probe = createServer().listen(PORT, '127.0.0.1')
+  await once(probe, 'listening').catch((error: unknown) => {
+    throw new Error(`Cannot use port ${PORT} (${messageOf(error)}). Is an earlier "npm start" still running?`)
+  })
+  await once(probe.close(), 'close')
+}
+
+async function install(home: string): Promise<void> {
+  await pack()
+  // pnpm would keep an earlier build that has the same path and version.
+  for (const name of ['node_modules', 'pnpm-lock.yaml']) {
+    rmSync(join(home, 'profiles/web', name), { recursive: true, force: true })
+  }
+  await addPlugin(home, 'web', `file:${TARBALL}`)
+}
+
+/** What DSH's folder picker calls. With a workspace, the page opens ready for a message. */
+async function addWorkspace(origin: string, path: string): Promise<void> {
+  const method = 'workspace.create'
+  await fetch(`${origin}/api/${method}`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload: { path } }),
+  })
+}
+
+async function serve(stage: Stage): Promise<void> {
+  console.log(`Building the plugin and installing it into ${stage.home}`)
+  await install(stage.home)
+  const dsh = await serveDsh(stage, PORT)
+  let stopping = false
+  const stop = (): void => {
+    if (!stopping) void dsh.stop()
+    stopping = true
+  }
+  process.on('SIGINT', stop).on('SIGTERM', stop)
+  dsh.exited.all.pipe(process.stdout)
+  await addWorkspace(dsh.origin, stage.cwd)
+  console.log(`\n${stage.notice}\n\nOpen ${dsh.origin} and press GPT at the bottom left. Ctrl-C stops it.\n`)
+  const { exitCode, signal } = await dsh.exited
+  if (!stopping) throw new Error(`DSH stopped by itself (${signal ?? exitCode}).`)
+}
+
+try {
+  const { values } = parseArgs({ options: { demo: { type: 'boolean' } } })
+  await requireFreePort()
+  const real = values.demo ? 'You asked for the demo.' : await realStage()
+  const stage = typeof real === 'string' ? await startDemo(join(LOCAL, 'demo'), real) : real
+  await serve(stage).finally(stage.close)
+} catch (error) {
+  console.error(messageOf(error))
+  process.exitCode = 1
+}
