@@ -1,5 +1,6 @@
 /** Writes large stores of made-up conversations, half of them English and half Chinese, the same on every run. */
 import { writeFileSync } from 'node:fs'
+import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import { type TurnMeta, UNKNOWN_META } from '../lib/contract/turn.ts'
 import { Layout } from '../lib/store/layout.ts'
 import { recordText } from '../lib/store/records.ts'
@@ -50,12 +51,14 @@ export const QUERIES = [
 export const conversationId = (at: number): string => `c-20260101-000000-${at.toString(16).padStart(8, '0')}`
 
 /** `turnCounts` has one number for each conversation. */
-export function writeStore(workspace: string, turnCounts: readonly number[]): void {
+export async function writeStore(workspace: string, turnCounts: readonly number[]): Promise<void> {
   const layout = new Layout(storeRoot(workspace))
   layout.prepare()
   const random = randomFrom(1)
   let serial = 0
   for (const [at, turns] of turnCounts.entries()) {
+    // Lets `fetch` notice the idle connections that DSH closes meanwhile.
+    await yieldToOthers()
     const [words, space] = at % 2 ? [CHINESE, ''] : [ENGLISH, ' ']
     const text = (length: number): string =>
       Array.from({ length }, (_, n) => draw(words, random) + (n % 25 === 24 ? '\n\n' : space)).join('')

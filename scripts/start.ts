@@ -1,5 +1,5 @@
 /** `npm start`: serves DSH with this checkout's plugin, from a DSH home of its own. */
-import { randomUUID } from 'node:crypto'
+
 import { once } from 'node:events'
 import { existsSync, rmSync } from 'node:fs'
 import { createServer } from 'node:net'
@@ -12,6 +12,7 @@ import { status } from '../lib/bridge/status.ts'
 import { optionsOf } from '../lib/config.ts'
 import { messageOf } from '../lib/contract/errors.ts'
 import { ROOT } from '../test/support/codex-home.ts'
+import { addWorkspace } from './add-workspace.ts'
 import { type Stage, startDemo } from './demo/stage.ts'
 
 const PORT = 12530
@@ -53,16 +54,6 @@ async function install(home: string): Promise<void> {
   await addPlugin(home, 'web', `file:${TARBALL}`)
 }
 
-/** What DSH's folder picker calls. With a workspace, the page opens ready for a message. */
-async function addWorkspace(origin: string, path: string): Promise<void> {
-  const method = 'workspace.create'
-  await fetch(`${origin}/api/${method}`, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload: { path } }),
-  })
-}
-
 async function serve(stage: Stage): Promise<void> {
   console.log(`Building the plugin and installing it into ${stage.home}`)
   await install(stage.home)
@@ -74,6 +65,7 @@ async function serve(stage: Stage): Promise<void> {
   }
   process.on('SIGINT', stop).on('SIGTERM', stop)
   dsh.exited.all.pipe(process.stdout)
+  // With a workspace, the page opens ready for a message.
   await addWorkspace(dsh.origin, stage.cwd)
   console.log(`\n${stage.notice}\n\nOpen ${dsh.origin} and press GPT at the bottom left. Ctrl-C stops it.\n`)
   const { exitCode, signal } = await dsh.exited

@@ -1,0 +1,51 @@
+/** How far DSH's resident memory grows with a huge rollout, and with a turn that prints a great deal. */
+import { statSync } from 'node:fs'
+import { appendFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Engine } from '../lib/contract/settings.ts'
+import { run, say, together } from '../test/support/model.ts'
+import type { Figure } from './measure.ts'
+import type { Reading } from './probe.ts'
+import type { Row } from './rig.ts'
+
+const MB = 1_000_000
+const ROLLOUT_MB = 500
+const COMMANDS = 100
+
+function extraMemory(work: string, { extraBytes }: Reading, file: string, what: string): Figure {
+  const detail = `${what} is ${(statSync(file).size / MB).toFixed(0)} MB`
+  return { work: `Extra host memory ${work}`, value: extraBytes / MB, atMost: 100, unit: 'MB', detail }
+}
+
+export const rollout: Row = async ({ api, probe }) => {
+  const { conversationId } = await api.post('send', { message: 'Hello' })
+  const { file } = (await api.get('read', { id: conversationId })).codexTimeline
+  // An event is no part of the model's history, so the thread can still be continued.
+  const payload = { type: 'agent_reasoning', text: 'x'.repeat(MB) }
+  const line = `${JSON.stringify({ timestamp: new Date().toISOString(), type: 'event_msg', payload })}\n`
+  for (let size = 0; size < ROLLOUT_MB; size++) await appendFile(file, line)
+  const reading = await probe(async () => {
+    await api.post('send', { message: 'Hello again', conversationId })
+    const { problem } = (await api.get('read', { id: conversationId })).codexTimeline
+    if (problem) throw new Error(problem.error)
+  })
+  return [extraMemory('to continue and read a huge thread', reading, file, 'its rollout')]
+}
+
+/** Codex keeps about 1 MB of a command's output, so 100 MB takes a hundred commands. */
+export const outputOf =
+  (engine: Engine): Row =>
+  async ({ api, probe, world }) => {
+    await api.post('send', { message: 'Hello', engine })
+    const print = run(`yes 'a line of a long build log' | head -c ${MB}`, { max_output_tokens: 50 })
+    const tenCommands = together(...Array(10).fill(print))
+    world.model.script('Print', ...Array(COMMANDS / 10).fill(tenCommands), say('Printed.'))
+    let turnId = ''
+    const reading = await probe(async () => {
+      const result = await api.post('send', { message: 'Print a lot', engine })
+      await api.get('read', { id: result.conversationId, timeline: 0 })
+      turnId = result.turnId
+    })
+    const log = join(world.workspace, '.bridge/logs', `${turnId}.stdout.jsonl`)
+    return [extraMemory(`with ${COMMANDS} MB of command output, \`${engine}\` engine`, reading, log, "the turn's log")]
+  }

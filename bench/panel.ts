@@ -1,0 +1,97 @@
+/** The two rows that are timed inside the browser, each up to the frame that shows the result. */
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import { button, openPanel } from '../e2e/panel/page.ts'
+import { launchOptions } from '../e2e/support/browser.ts'
+import { ROOT } from '../test/support/codex-home.ts'
+import { say } from '../test/support/model.ts'
+import { type Figure, interleave, ms, percentile, ratio, type Sample, WARM_UP_ROUNDS } from './measure.ts'
+import { conversationId, writeStore } from './records.ts'
+import type { Rig, Row } from './rig.ts'
+
+const { chromium } = createRequire(join(ROOT, 'e2e/package.json'))('@playwright/test')
+
+const WORDS = 60
+const WORD_GAP_MS = 70
+/** Of each length. No conversation is opened twice, so nothing comes from the panel's memory. */
+const CONVERSATIONS = 9
+
+type Panel = Awaited<ReturnType<typeof openPanel>>
+
+async function inPanel(origin: string, work: (panel: Panel) => Promise<Figure>): Promise<Figure[]> {
+  const browser = await chromium.launch(launchOptions)
+  try {
+    const page = await browser.newPage({ locale: 'en-US', viewport: { width: 1360, height: 860 } })
+    return [await work(await openPanel(page, origin))]
+  } finally {
+    await browser.close()
+  }
+}
+
+/** Runs in the page: when the conversation first showed each of `texts`. Watching begins before `click`. */
+function framesShowing(region: Element, { texts, click }: { texts: string[]; click?: HTMLElement }): Promise<number[]> {
+  const origin = click ? Date.now() : 0
+  const shown: Promise<number>[] = []
+  // A task that is queued from a frame's callback runs once that frame has been painted.
+  const painted = (): Promise<number> =>
+    new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => resolve(Date.now() - origin))))
+  return new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      const text = region.querySelector('[role=log]')?.textContent ?? ''
+      while (shown.length < texts.length && text.includes(texts[shown.length] ?? '')) shown.push(painted())
+      if (shown.length < texts.length) return
+      observer.disconnect()
+      resolve(Promise.all(shown))
+    })
+    observer.observe(region, { subtree: true, childList: true, characterData: true })
+    click?.click()
+  })
+}
+
+export const stream: Row = ({ origin, world }) =>
+  inPanel(origin, async (panel) => {
+    const texts = Array.from({ length: WORDS }, (_, at) => `word${at}.`)
+    const sentAt: number[] = []
+    const leave = async (): Promise<void> => {
+      await delay(WORD_GAP_MS)
+      sentAt.push(Date.now())
+    }
+    world.model.script('Stream', say(...texts.flatMap((text) => [leave, `${text} `])))
+    await panel.live.check()
+    await panel.ask('Hello')
+    const [shownAt] = await Promise.all([panel.region.evaluate(framesShowing, { texts }), panel.send('Stream')])
+    const delays = sentAt.map((sent, at) => shownAt[at] - sent)
+    const detail = `95th percentile of ${WORDS} pieces; the median is ${ms(percentile(delays, 0.5))}`
+    return {
+      work: 'Text from the model to the screen',
+      value: percentile(delays, 0.95),
+      atMost: 50,
+      unit: 'ms',
+      detail,
+    }
+  })
+
+/** Opens the next conversation from `first` on, each time that it is called. */
+function opening({ api }: Rig, panel: Panel, first: number): Sample {
+  let next = first
+  return async () => {
+    const { title, turns } = await api.get('read', { id: conversationId(next++), limit: 1, timeline: 0 })
+    const lastParagraph = turns[0].reply.trim().split('\n').at(-1)
+    await panel.button('Conversations').click()
+    const click = await button(panel.library, title).elementHandle()
+    const [elapsed] = await panel.region.evaluate(framesShowing, { texts: [lastParagraph], click })
+    await panel.idle()
+    return elapsed
+  }
+}
+
+export const open: Row = async (rig) => {
+  await writeStore(rig.world.workspace, [...Array(CONVERSATIONS).fill(1000), ...Array(CONVERSATIONS).fill(10)])
+  await rig.api.get('list')
+  return inPanel(rig.origin, async (panel) => {
+    const sides = { long: opening(rig, panel, 0), short: opening(rig, panel, CONVERSATIONS) }
+    const { long, short } = await interleave(CONVERSATIONS - WARM_UP_ROUNDS, sides)
+    return ratio('Opening a 1,000-turn conversation in the panel, against a 10-turn one', long, short, 2)
+  })
+}

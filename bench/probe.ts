@@ -1,0 +1,46 @@
+/** A DSH plugin that reports on DSH's own process: how long its event loop was held, and how far its memory grew. */
+import type { IncomingMessage, ServerResponse } from 'node:http'
+
+const TICK_MS = 2
+
+export interface Reading {
+  readonly heldMs: number
+  readonly extraBytes: number
+}
+
+interface Context {
+  readonly webServer: { register(route: object): () => void }
+  effect(work: () => () => void): void
+}
+
+export const inject = ['webServer']
+
+const peakBytes = (): number => process.resourceUsage().maxRSS * 1024
+
+/** Returns how to stop watching. */
+function watch(): () => Reading {
+  const before = { bytes: process.memoryUsage.rss(), peak: peakBytes() }
+  let bytes = before.bytes
+  let heldMs = 0
+  let lastTick = performance.now()
+  const timer = setInterval(() => {
+    heldMs = Math.max(heldMs, performance.now() - lastTick - TICK_MS)
+    bytes = Math.max(bytes, process.memoryUsage.rss())
+    lastTick = performance.now()
+  }, TICK_MS)
+  return () => {
+    clearInterval(timer)
+    // The system's own record catches a peak between two ticks, but only one higher than any before.
+    return { heldMs, extraBytes: (peakBytes() > before.peak ? peakBytes() : bytes) - before.bytes }
+  }
+}
+
+/** One request starts the watch, and the next ends it and gets the reading. */
+export function apply(ctx: Context): void {
+  let stop: (() => Reading) | undefined
+  const handler = (_request: IncomingMessage, response: ServerResponse): void => {
+    response.end(JSON.stringify(stop?.() ?? null))
+    stop = stop ? undefined : watch()
+  }
+  ctx.effect(() => ctx.webServer.register({ kind: 'prefix', path: '/bench-probe', handler }))
+}

@@ -1,0 +1,61 @@
+/** What a row runs on: a new DSH with the packed plugin, the real Codex, and the scripted model. */
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { copyTemplate, dshEnvironment, patchHome, serveDsh } from '../e2e/support/dsh.ts'
+import { addWorkspace } from '../scripts/add-workspace.ts'
+import { type Api, apiAt } from '../test/support/api.ts'
+import { createWorld, type World } from '../test/support/world.ts'
+import type { Figure } from './measure.ts'
+import type { Reading } from './probe.ts'
+
+/** Named in every turn, ours and bare, so that both send the model the same request. */
+export const MODEL = 'gpt-5.5'
+
+export interface Rig {
+  readonly world: World
+  readonly origin: string
+  readonly api: Api
+  /** Adds an empty workspace. */
+  workspace(name: string): Promise<{ path: string; api: Api }>
+  /** What `work` did to DSH's process. */
+  probe(work: () => Promise<unknown>): Promise<Reading>
+}
+
+export type Row = (rig: Rig) => Promise<Figure[]>
+
+export async function runRow(row: Row): Promise<Figure[]> {
+  const world = await createWorld()
+  try {
+    const home = copyTemplate(join(world.dir, 'dsh'))
+    patchHome(home, [
+      { id: 'dsh-codex-bridge', config: { model: MODEL } },
+      { insert: [{ id: 'bench-probe', name: import.meta.resolve('./probe.ts') }] },
+    ])
+    // No row talks to DSH's agent, but its address must still be on this machine.
+    const env = { ...world.env, ...dshEnvironment(home, world.model.origin) }
+    const { origin, stop } = await serveDsh({ cwd: world.workspace, env })
+    return await row(rigOf(world, origin)).finally(() => stop())
+  } finally {
+    await world.close()
+  }
+}
+
+function rigOf(world: World, origin: string): Rig {
+  const toggleProbe = async (): Promise<unknown> => (await fetch(`${origin}/bench-probe`)).json()
+  return {
+    world,
+    origin,
+    api: apiAt(origin, { workspace: world.workspace }),
+    async workspace(name) {
+      const path = join(world.dir, name)
+      mkdirSync(path)
+      await addWorkspace(origin, path)
+      return { path, api: apiAt(origin, { workspace: path }) }
+    },
+    async probe(work) {
+      await toggleProbe()
+      await work()
+      return (await toggleProbe()) as Reading
+    },
+  }
+}
