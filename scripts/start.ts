@@ -22,8 +22,9 @@ const LOCAL = join(ROOT, '.local')
 async function realStage(): Promise<Stage | string> {
   const home = join(LOCAL, 'dsh')
   const env: NodeJS.ProcessEnv = { ...process.env, DSH_HOME: home }
-  // The checkout's Codex stands in for a missing one, but only where there is a Codex home to hold a login.
-  if (existsSync(env.CODEX_HOME || join(homedir(), '.codex'))) {
+  // The checkout's Codex stands in for a missing one, but only for someone who has set Codex up.
+  const codexHome = env.CODEX_HOME || join(homedir(), '.codex')
+  if (['auth.json', 'config.toml'].some((file) => existsSync(join(codexHome, file)))) {
     const name = Object.keys(env).find((key) => key.toUpperCase() === 'PATH') ?? 'PATH'
     env[name] += delimiter + join(ROOT, 'e2e/node_modules/.bin')
   }

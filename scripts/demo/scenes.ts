@@ -35,7 +35,7 @@ function toolOutputs({ body }: ModelRequest): string[] {
 function sceneFor(request: ModelRequest, lastOutput: string): Step[] {
   const lines = linesFor(request.prompt)
   const begins = (words: RegExp): boolean => words.test(request.prompt.trim())
-  if (begins(/^(edit|write|修改|写)/i)) {
+  if (begins(/^(edit\b|修改)/i)) {
     const file = `notes/note-${Date.now().toString(36)}.md`
     const [look, write] = lines.plan
     return [
@@ -47,13 +47,13 @@ function sceneFor(request: ModelRequest, lastOutput: string): Step[] {
         : [plan({ [look]: 'completed', [write]: 'completed' }), reply(lines, lines.edited)]),
     ]
   }
-  if (begins(/^(approve|审批)/i)) {
+  if (begins(/^(approve\b|审批)/i)) {
     return [
       escalate('git --version', lines.justification),
       reply(lines, lines.approval(/git version/.test(lastOutput))),
     ]
   }
-  if (begins(/^(count|数数)/i)) {
+  if (begins(/^(count\b|数数)/i)) {
     const numbers = Array.from({ length: COUNT_TO }, (_, at) => [`${at + 1} `, () => delay(300, 0, { ref: false })])
     return [say(`${lines.demo}\n\n`, ...numbers.flat())]
   }

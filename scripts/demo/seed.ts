@@ -8,6 +8,7 @@ import { Store, storeRoot } from '../../lib/store/store.ts'
 import { CODEX, ROOT } from '../../test/support/codex-home.ts'
 import { type Model, say } from '../../test/support/model.ts'
 
+const MODEL = 'gpt-5.5'
 const README =
   '# Demo workspace\n\nA scratch directory for the demo of dsh-codex-bridge. Codex may change anything here.\n'
 
@@ -20,7 +21,7 @@ export async function seedWorkspace(cwd: string, env: NodeJS.ProcessEnv, model: 
   /** Has Codex go through the turn, and returns its thread. */
   const replay = async ({ prompt, reply }: Turn, threadId: string | undefined): Promise<string | undefined> => {
     model.script('', say(reply))
-    const args = ['exec', '--json', '--skip-git-repo-check', '-m', 'gpt-5.5', ...(threadId ? ['resume', threadId] : [])]
+    const args = ['exec', '--json', '--skip-git-repo-check', '-m', MODEL, ...(threadId ? ['resume', threadId] : [])]
     const { stdout } = await execa(process.execPath, [CODEX, ...args, '-'], {
       cwd,
       env,
@@ -42,7 +43,7 @@ export async function seedWorkspace(cwd: string, env: NodeJS.ProcessEnv, model: 
         // Without the sample's made-up id, the turn is matched to Codex's by its prompt.
         if (!turn.old) await store.saveTurn({ ...turn, meta: { ...turn.meta, codexTurnId: null } })
       }
-      if (threadId) await store.editConversation(id, { threadId }, createdAt)
+      if (threadId) await store.editConversation(id, { threadId, model: MODEL }, createdAt)
     }
   } finally {
     await readers.close()
