@@ -1,5 +1,5 @@
 /** How far DSH's resident memory grows with a huge rollout, and with a turn that prints a great deal. */
-import { statSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { appendFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Engine } from '../lib/contract/settings.ts'
@@ -22,8 +22,10 @@ export const rollout: Row = async ({ api, probe }) => {
   const { file } = (await api.get('read', { id: conversationId })).codexTimeline
   // An event is no part of the model's history, so the thread can still be continued.
   const payload = { type: 'agent_reasoning', text: 'x'.repeat(MB) }
-  const line = `${JSON.stringify({ timestamp: new Date().toISOString(), type: 'event_msg', payload })}\n`
-  for (let size = 0; size < ROLLOUT_MB; size++) await appendFile(file, line)
+  const { timestamp, ordinal } = JSON.parse(readFileSync(file, 'utf8').trim().split('\n').at(-1) ?? '')
+  for (let at = 1; at <= ROLLOUT_MB; at++) {
+    await appendFile(file, `${JSON.stringify({ timestamp, ordinal: ordinal + at, type: 'event_msg', payload })}\n`)
+  }
   const reading = await probe(async () => {
     await api.post('send', { message: 'Hello again', conversationId })
     const { problem } = (await api.get('read', { id: conversationId })).codexTimeline

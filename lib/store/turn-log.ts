@@ -26,7 +26,8 @@ export class TurnLog {
   append(stream: Stream, line: string): void {
     const fd = this.#files.get(stream)
     try {
-      if (fd !== undefined) appendFileSync(fd, `${line}\n`)
+      // Joining the two would copy a line that can be megabytes long.
+      if (fd !== undefined) for (const text of [line, '\n']) appendFileSync(fd, text)
     } catch (cause) {
       throw storeFailure(this.#root, cause)
     }
