@@ -70,7 +70,10 @@ test('a git URL installs once its build is allowed, and runs a turn', async ({ o
   const home = join(outside, 'home')
 
   await expect(addPlugin(home, 'web', url)).rejects.toThrow(/allowBuilds/)
-  appendFileSync(join(home, 'profiles/web/pnpm-workspace.yaml'), `\nallowBuilds:\n  "dsh-codex-bridge@${url}": true\n`)
+  // `pmOnFail` has the user's own pnpm do the build. Otherwise pnpm downloads the pinned one, and refuses it when
+  // the registry is a mirror that serves no signatures.
+  const settings = `\npmOnFail: warn\nallowBuilds:\n  "dsh-codex-bridge@${url}": true\n`
+  appendFileSync(join(home, 'profiles/web/pnpm-workspace.yaml'), settings)
   await addPlugin(home, 'web', url)
   await expectWorking(home)
 })
