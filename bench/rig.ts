@@ -1,8 +1,6 @@
 /** What a row runs on: a new DSH with the packed plugin, the real Codex, and the scripted model. */
-import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { copyTemplate, dshEnvironment, patchHome, serveDsh } from '../e2e/support/dsh.ts'
-import { addWorkspace } from '../scripts/add-workspace.ts'
 import { type Api, apiAt } from '../test/support/api.ts'
 import { createWorld, type World } from '../test/support/world.ts'
 import type { Figure } from './measure.ts'
@@ -15,8 +13,6 @@ export interface Rig {
   readonly world: World
   readonly origin: string
   readonly api: Api
-  /** Adds an empty workspace. */
-  workspace(name: string): Promise<{ path: string; api: Api }>
   /** What `work` did to DSH's process. */
   probe(work: () => Promise<unknown>): Promise<Reading>
 }
@@ -46,12 +42,6 @@ function rigOf(world: World, origin: string): Rig {
     world,
     origin,
     api: apiAt(origin, { workspace: world.workspace }),
-    async workspace(name) {
-      const path = join(world.dir, name)
-      mkdirSync(path)
-      await addWorkspace(origin, path)
-      return { path, api: apiAt(origin, { workspace: path }) }
-    },
     async probe(work) {
       await toggleProbe()
       await work()
