@@ -33,9 +33,16 @@ async function inPanel(origin: string, work: (panel: Panel) => Promise<Figure>):
 function framesShowing(region: Element, { texts, click }: { texts: string[]; click?: HTMLElement }): Promise<number[]> {
   const origin = click ? Date.now() : 0
   const shown: Promise<number>[] = []
-  // A task that is queued from a frame's callback runs once that frame has been painted.
+  // A new ResizeObserver reports just before the next paint, also when the change was made in an animation frame,
+  // where `requestAnimationFrame` would wait one frame too long. A task queued there runs after that paint.
   const painted = (): Promise<number> =>
-    new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => resolve(Date.now() - origin))))
+    new Promise((resolve) => {
+      const frame = new ResizeObserver(() => {
+        frame.disconnect()
+        setTimeout(() => resolve(Date.now() - origin))
+      })
+      frame.observe(region)
+    })
   return new Promise((resolve) => {
     const observer = new MutationObserver(() => {
       const text = region.querySelector('[role=log]')?.textContent ?? ''

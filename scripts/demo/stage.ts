@@ -37,6 +37,8 @@ export async function startDemo(directory: string, reason: string): Promise<Stag
       DSH_CODEX_BRIDGE_CODEX: CODEX,
       DSH_CODEX_BRIDGE_STATE: join(directory, 'state'),
       GIT_CEILING_DIRECTORIES: directory,
+      // The scripted model is no proxy, so whatever else Codex would call stays unreached.
+      https_proxy: model.origin,
     }
     if (!existsSync(seeded)) await seedWorkspace(cwd, env, model)
     writeFileSync(seeded, '')
