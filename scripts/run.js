@@ -1,6 +1,6 @@
 /** `npm start`, `npm test` and `npm run bench`. It runs before anything is installed, on a Node as old as 20. */
 import { ensureChromium, ensureNode, ensurePackages, ensurePowerShell } from './setup.js'
-import { run, SetupError } from './shell.js'
+import { run, SetupError, stopWithParent } from './shell.js'
 
 /** @type {Record<string, (args: string[]) => Promise<void>>} */
 const COMMANDS = {
@@ -22,6 +22,7 @@ const COMMANDS = {
 }
 
 const [name = '', ...args] = process.argv.slice(2)
+if (process.env.npm_lifecycle_event) stopWithParent()
 try {
   const command = COMMANDS[name]
   if (!command) throw new SetupError(`Usage: node scripts/run.js ${Object.keys(COMMANDS).join('|')}`)

@@ -43,3 +43,9 @@ export function outputOf(...words) {
   const { status, stdout } = spawnSync(command, args, { ...options, encoding: 'utf8' })
   return status === 0 ? stdout.trim() : ''
 }
+
+/** npm starts a script through a shell, which may die of a signal without passing it on. */
+export function stopWithParent() {
+  const parent = process.ppid
+  setInterval(() => process.ppid !== parent && process.kill(process.pid, 'SIGTERM'), 500).unref()
+}

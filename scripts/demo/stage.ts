@@ -39,6 +39,7 @@ export async function startDemo(directory: string, reason: string): Promise<Stag
       GIT_CEILING_DIRECTORIES: directory,
       // The scripted model is no proxy, so whatever else Codex would call stays unreached.
       https_proxy: model.origin,
+      no_proxy: '127.0.0.1',
     }
     if (!existsSync(seeded)) await seedWorkspace(cwd, env, model)
     writeFileSync(seeded, '')
