@@ -30,7 +30,7 @@ async function inPanel(origin: string, work: (panel: Panel) => Promise<Figure>):
 }
 
 /** Runs in the page: when the conversation first showed each of `texts`. Watching begins before `click`. */
-function framesShowing(region: Element, { texts, click }: { texts: string[]; click?: HTMLElement }): Promise<number[]> {
+function framesShowing(region: Element, { texts, click }: { texts: string[]; click?: Element }): Promise<number[]> {
   const origin = click ? Date.now() : 0
   const shown: Promise<number>[] = []
   // A new ResizeObserver reports just before the next paint, also when the change was made in an animation frame,
@@ -52,7 +52,7 @@ function framesShowing(region: Element, { texts, click }: { texts: string[]; cli
       resolve(Promise.all(shown))
     })
     observer.observe(region, { subtree: true, childList: true, characterData: true })
-    click?.click()
+    click?.dispatchEvent(new MouseEvent('click', { bubbles: true }))
   })
 }
 
@@ -68,7 +68,7 @@ export const stream: Row = ({ origin, world }) =>
     await panel.live.check()
     await panel.ask('Hello')
     const [shownAt] = await Promise.all([panel.region.evaluate(framesShowing, { texts }), panel.send('Stream')])
-    const delays = sentAt.map((sent, at) => shownAt[at] - sent)
+    const delays = sentAt.map((sent, at) => (shownAt[at] ?? Infinity) - sent)
     const detail = `95th percentile of ${WORDS} pieces; the median is ${ms(percentile(delays, 0.5))}`
     return {
       work: 'Text from the model to the screen',
@@ -87,7 +87,7 @@ function opening({ api }: Rig, panel: Panel, first: number): Sample {
     const lastParagraph = turns[0].reply.trim().split('\n').at(-1)
     await panel.button('Conversations').click()
     const click = await button(panel.library, title).elementHandle()
-    const [elapsed] = await panel.region.evaluate(framesShowing, { texts: [lastParagraph], click })
+    const [elapsed = Infinity] = await panel.region.evaluate(framesShowing, { texts: [lastParagraph], click })
     await panel.idle()
     return elapsed
   }

@@ -7,9 +7,12 @@ import { matchesOf, TEXT_TABLES, termsOf } from './search.ts'
 import { Sql } from './sql.ts'
 import type { TurnDigest } from './summary.ts'
 
+/** Raise it when the same files come to give other rows, so that existing indexes are rebuilt. */
+const REVISION = 1
+
 /** `origin` is part of the schema's text, so an index that was copied or planted here never passes for ours. */
 const schema = (origin: string): string => `
-  CREATE TABLE turns (/* ${origin} */
+  CREATE TABLE turns (/* ${REVISION} ${origin} */
     id TEXT PRIMARY KEY, stamp TEXT, conversation TEXT, at INTEGER, unfinished INTEGER, digest TEXT);
   CREATE INDEX turns_in_order ON turns (conversation, at, id);
   CREATE INDEX turns_unfinished ON turns (id) WHERE unfinished;
