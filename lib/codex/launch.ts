@@ -70,8 +70,8 @@ export function launchOf(input: LaunchInput): Launch {
 
   const names = [table?.env_key, ...Object.values(table?.env_http_headers ?? {})].filter((name) => name !== undefined)
   if (names.length > 0) {
-    const theirs = config.values.shell_environment_policy?.exclude ?? []
-    overrides['shell_environment_policy.exclude'] = [...theirs, ...names]
+    // Blanked, because a list of names to exclude would replace the user's own list, or their `filters`.
+    overrides['shell_environment_policy.set'] = Object.fromEntries(names.map((name) => [name, '']))
     // A snapshot is taken with the whole environment, saved to disk, and loaded into each command's shell.
     overrides['features.shell_snapshot'] = false
   }

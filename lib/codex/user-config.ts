@@ -20,7 +20,7 @@ const ConfigFile = z.looseObject({
   model_reasoning_effort: z.string().optional(),
   model_provider: z.string().optional(),
   model_providers: z.record(z.string(), ProviderTable).optional(),
-  shell_environment_policy: z.looseObject({ exclude: z.array(z.string()).optional() }).optional(),
+  shell_environment_policy: z.looseObject({}).optional(),
   features: z.looseObject({}).optional(),
   memories: z.looseObject({}).optional(),
   profile: z.string().optional(),

@@ -107,3 +107,21 @@ test('live with full isolation is refused with the reason', async ({ api }) => {
     body: { code: 'live_needs_config', error: expect.stringContaining('config.toml') },
   })
 })
+
+test.for([
+  ['off', 'exclude = ["HIDDEN_*"]'],
+  ['off', 'filters = { "HIDDEN_*" = "exclude" }'],
+  ['full', 'filters = { "HIDDEN_*" = "exclude" }'],
+])(
+  "at %s, hiding the provider's key from commands keeps the user's %s",
+  async ([isolate, policy], { serve, world }) => {
+    world.configureCodex({ tables: `env_key = "MY_KEY"\n[shell_environment_policy]\n${policy}` })
+    const api = await serve(
+      { isolate },
+      { MY_KEY: 'the-key-of-the-provider', HIDDEN_ONE: 'hidden', SHOWN_ONE: 'shown' },
+    )
+    world.model.script('look', run('echo "[$MY_KEY$HIDDEN_ONE$SHOWN_ONE]"'))
+    const { conversationId } = await api.send({ message: 'look' })
+    expect((await api.lastTurn(conversationId)).items[0].output).toBe('[shown]\n')
+  },
+)
