@@ -5,7 +5,7 @@ import { BridgeError } from './contract/errors.ts'
 import { Engine, Isolation, Provider, Sandbox, Slug } from './contract/settings.ts'
 
 /** The longest that a timer can wait. */
-const MAX_MS = 2 ** 31 - 1
+export const MAX_MS = 2 ** 31 - 1
 const Duration = z.number().positive().max(MAX_MS)
 
 /** YAML leaves an empty value `null`, and the older plugin's rows held `""`. */
@@ -17,8 +17,9 @@ const Isolate = z.union(
   `must be one of ${Isolation.options.join(', ')}`,
 )
 
+/** Strict, because a misspelt `maxSandbox` must not pass for one that is set. */
 export const Config = z
-  .object({
+  .strictObject({
     command: optional(z.string()),
     cwd: optional(z.string()),
     model: optional(Slug),

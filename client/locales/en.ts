@@ -218,6 +218,7 @@ export const en = {
   'error.thread_gone': 'Codex no longer has this thread.',
   'error.method_not_allowed': 'The panel and the plugin do not match. Reload the page.',
   'error.thread_held': 'Another Codex is holding this thread.',
+  'error.thread_archived': 'This thread is archived in Codex. Unarchive it there, then retry.',
   'error.provider_changed': 'This thread began on another model provider.',
   'error.turn_held': 'A turn is still under way.',
   'error.store_newer': 'A newer version wrote these records.',

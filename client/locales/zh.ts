@@ -219,6 +219,7 @@ export const zh: Record<Key, string> = {
   'error.thread_gone': 'Codex 里已经没有这个会话，无法接着聊，请另开对话。',
   'error.method_not_allowed': '面板与插件版本不一致，请刷新页面。',
   'error.thread_held': '这个会话正被另一个 Codex 占用。请完全退出 Codex App 或终端后重试，或在分支中继续。',
+  'error.thread_archived': '这个线程已在 Codex 中归档，请先在那里取消归档再重试。',
   'error.provider_changed':
     '这个会话始于另一个模型提供方。请把 Codex 切换回去；在分支中继续则会把历史发给当前的提供方。',
   'error.turn_held': '还有一轮尚未结束，请等它结束，或在发起它的地方停止。',

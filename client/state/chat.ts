@@ -73,8 +73,10 @@ export class Chat {
   retry({ id, meta }: Turn): Promise<void> {
     return this.sending.run(async () => {
       const conversationId = this.history?.id ?? meta.conversationId
-      await this.#workspace.api.post('retry', { ...this.#turnSettings(), conversationId, turnId: id })
+      const accepted = await this.#workspace.api.post('retry', { ...this.#turnSettings(), conversationId, turnId: id })
       this.sent.value += 1
+      // A review is tried again in a conversation of its own.
+      if (accepted.conversationId !== conversationId) this.#workspace.select(accepted.conversationId)
     })
   }
 

@@ -4,12 +4,20 @@ import { BridgeError } from '../contract/errors.ts'
 import type { Address } from '../contract/requests.ts'
 import type { Conversation } from '../contract/responses.ts'
 import { newId } from '../store/layout.ts'
+import type { Inherited } from './settle.ts'
 import type { Workspace } from './workspace.ts'
 
+/** Rejects to keep a thread from being adopted. */
+type Veto = (thread: Inherited) => Promise<unknown>
+
 /** `undefined` when the address is empty. */
-export async function conversationAt(workspace: Workspace, address: Address): Promise<Conversation | undefined> {
+export async function conversationAt(
+  workspace: Workspace,
+  address: Address,
+  veto?: Veto,
+): Promise<Conversation | undefined> {
   const { conversationId, threadId } = address
-  if (conversationId === undefined) return threadId === undefined ? undefined : adopt(workspace, threadId)
+  if (conversationId === undefined) return threadId === undefined ? undefined : adopt(workspace, threadId, veto)
   const conversation = await workspace.conversation(conversationId)
   if (threadId === undefined || [conversation.threadId, ...conversation.earlierThreadIds].includes(threadId)) {
     return conversation
@@ -21,7 +29,7 @@ export async function conversationAt(workspace: Workspace, address: Address): Pr
 }
 
 /** The conversation on a thread, which is made when there is none. */
-export async function adopt(workspace: Workspace, threadId: string): Promise<Conversation> {
+export async function adopt(workspace: Workspace, threadId: string, veto?: Veto): Promise<Conversation> {
   const { store, bridge } = workspace
   const create = async (): Promise<Conversation> => {
     const { title, file, ...thread } = await bridge.history.thread(threadId)
@@ -29,6 +37,7 @@ export async function adopt(workspace: Workspace, threadId: string): Promise<Con
     const last = thread.model === null ? await readTurnFacts(file ?? undefined, 0) : {}
     const model = thread.model ?? last.actualModel
     const reasoning = thread.reasoning ?? last.actualEffort
+    await veto?.({ model, reasoning })
     const now = Date.now()
     const id = newId('c', now)
     await store.editConversation(id, { title, threadId, model, reasoning }, now)

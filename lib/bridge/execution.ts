@@ -53,6 +53,12 @@ export async function execute(workspace: Workspace, job: Job, port: TurnPort): P
   const facts: Partial<TurnMeta> = { ...end.facts }
   // With no effort asked for, the rollout names none, and the model's default applied.
   if (facts.actualModel) facts.actualEffort ??= (await catalog.find(facts.actualModel))?.defaultReasoning ?? null
+  const { sandbox } = job.settings
+  if (facts.actualSandbox && facts.actualSandbox !== sandbox) {
+    port.warn(
+      `Codex applied the sandbox ${facts.actualSandbox} in the place of ${sandbox}. Check its policy and its sandbox set-up.`,
+    )
+  }
   // A first turn can fail before Codex has saved its thread, which then could never be resumed.
   if (born && end.error && !(await findRollout(codex.home, born))) facts.threadId = null
   return { ...end, facts }

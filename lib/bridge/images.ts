@@ -1,6 +1,6 @@
 /** Loads the images of a request, so that the turn has its own copy of each. */
 import { readFile, stat } from 'node:fs/promises'
-import { resolve } from 'node:path'
+import { resolve, sep } from 'node:path'
 import { BridgeError, messageOf } from '../contract/errors.ts'
 import { LIMITS } from '../contract/limits.ts'
 import type { Image } from '../store/store.ts'
@@ -38,6 +38,9 @@ async function load(source: string, workspace: string, room: number): Promise<Bu
   const refuse = (cause: unknown): never => {
     throw unusable(source, messageOf(cause))
   }
+  // Windows logs in to any server that a path names.
+  if (path.startsWith('\\\\') && !path.startsWith(workspace + sep))
+    refuse('it is on a network share outside the workspace')
   const stats = await stat(path).catch(refuse)
   if (!stats.isFile()) refuse('it is not a file')
   fit(stats.size)

@@ -29,10 +29,10 @@ export async function recover(workspace: Workspace): Promise<Turn[]> {
 
 /** Codex runs on when its host is killed, and may have finished. */
 async function closed({ bridge }: Workspace, turn: Turn): Promise<Turn> {
-  const { threadId, startedAt } = turn.meta
+  const { threadId, startedAt: since } = turn.meta
   const interrupted = { state: 'interrupted', error: INTERRUPTED, errorCode: 'interrupted' } as const
-  if (threadId === null) return endedTurn(turn, interrupted)
-  const since = startedAt ?? turn.at
+  // A turn that never left the queue must not be taken for an earlier one with the same words.
+  if (threadId === null || since === null) return endedTurn(turn, interrupted)
   const rollout = await findRollout(bridge.codex.home, threadId)
   const asked = promptHash(turn.prompt)
   const theirs = (await bridge.history.turns(threadId, since).catch(() => [])).find(

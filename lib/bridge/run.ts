@@ -31,7 +31,6 @@ export class Run {
   readonly #recorder: Recorder
   readonly #stop = new AbortController()
   readonly #signal: AbortSignal
-  readonly #attended: boolean
   readonly #steer = Promise.withResolvers<Steer | undefined>()
   readonly #finished = Promise.withResolvers<Turn>()
   #timer: NodeJS.Timeout | undefined
@@ -50,10 +49,8 @@ export class Run {
       ...(plan.caller.signal ? [plan.caller.signal] : []),
     ])
     this.#recorder = new Recorder(workspace, plan.turn, (fault) => this.#stop.abort(fault))
-    // An approved command can leave the sandbox, which a read-only ceiling rules out.
-    this.#attended = plan.approvalKey !== undefined && plan.ceiling !== 'read-only'
     this.approvals = new Approvals(
-      this.#attended ? plan.approvalKey : undefined,
+      plan.attended ? plan.approvalKey : undefined,
       bridge.options.approvalTimeoutMs,
       (item) => this.#recorder.progress({ type: 'item', item }),
     )
@@ -82,10 +79,11 @@ export class Run {
 
   async #queue(): Promise<void> {
     const { workspace } = this
-    const job = { ...this.#plan, attended: this.#attended }
     workspace.feed.emit(turnEvent(this.turn))
     const work = async (): Promise<void> =>
-      this.#finish(await enqueue(workspace.bridge.slots, () => execute(workspace, job, this.#port()), this.#signal))
+      this.#finish(
+        await enqueue(workspace.bridge.slots, () => execute(workspace, this.#plan, this.#port()), this.#signal),
+      )
     await workspace.inOrder(this.conversationId, work, this.#signal).catch((cause) => this.#finish(neverRan(cause)))
   }
 

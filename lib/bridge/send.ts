@@ -56,11 +56,10 @@ async function record(workspace: Workspace, submission: Submission, caller: Call
   const { message, images = [], outputSchema, review, approvalKey } = submission
   bridge.codex.require()
   if (bridge.options.provider) requireKey(bridge.options.provider, bridge.codex.options.env)
-  // Checked before a thread is adopted for a request that is refused in any case.
-  if (submission.threadId) await settle(bridge, { sandbox: submission.sandbox, engine: 'exec' }, undefined, caller)
-  const last = await conversationAt(workspace, submission)
+  // No thread is adopted for a request that is refused.
+  const last = await conversationAt(workspace, submission, (thread) => settle(workspace, submission, thread, caller))
   if (last && !last.threadId) await requireNoHistory(workspace, last)
-  const settled = await settle(bridge, submission, last, caller)
+  const settled = await settle(workspace, submission, last, caller)
   await bridge.hosts.enlist()
 
   bridge.signal.throwIfAborted()

@@ -1,10 +1,11 @@
 /** Decides a turn's settings: the request, then the conversation's last turn, then the options. */
+import { findAllowRules } from '../codex/rules.ts'
 import type { Options } from '../config.ts'
 import { BridgeError } from '../contract/errors.ts'
 import type { Choices } from '../contract/requests.ts'
 import type { Conversation } from '../contract/responses.ts'
 import { Sandbox, type Settings } from '../contract/settings.ts'
-import type { Bridge } from './bridge.ts'
+import type { Workspace } from './workspace.ts'
 
 /** Who is sending, beyond what their request says. */
 export interface Caller {
@@ -18,9 +19,13 @@ export interface Caller {
   readonly callId?: string
 }
 
+/** What a conversation last used. */
+export type Inherited = Partial<Pick<Conversation, keyof Settings | 'state'>>
+
 export interface Settled {
   readonly settings: Settings
-  readonly ceiling: Sandbox
+  /** A person is there to approve, and may. */
+  readonly attended: boolean
   /** Where an inherited setting could not be kept. */
   readonly warnings: readonly string[]
 }
@@ -29,20 +34,28 @@ const isWider = (a: Sandbox, b: Sandbox): boolean => Sandbox.options.indexOf(a) 
 export const narrowest = (a: Sandbox, b: Sandbox = a): Sandbox => (isWider(a, b) ? b : a)
 
 export async function settle(
-  bridge: Bridge,
-  request: Choices,
-  last: Conversation | undefined,
+  { bridge, path }: Workspace,
+  request: Choices & { readonly approvalKey?: string },
+  last: Inherited | undefined,
   caller: Caller = {},
 ): Promise<Settled> {
   const { options, catalog } = bridge
   const warnings: string[] = []
-  const ceiling = narrowest(options.maxSandbox, caller.ceiling)
+  // An approved command can leave the sandbox, which a read-only ceiling rules out.
+  const attended = request.approvalKey !== undefined && narrowest(options.maxSandbox, caller.ceiling) !== 'read-only'
   const sandbox = settleSandbox(options, request, last, caller, warnings)
   const isolate = request.isolate ?? last?.isolate ?? options.isolate
-  const engine = request.engine ?? last?.engine ?? options.engine
+  let engine = request.engine ?? last?.engine ?? options.engine
   if (engine === 'live' && isolate === 'full') {
     const reason = 'The live engine cannot run with full isolation, because app-server always loads config.toml.'
     throw new BridgeError('live_needs_config', `${reason} Choose the engine "exec" or the isolation "mcp".`)
+  }
+  const rules = engine === 'live' && sandbox === 'read-only' && !attended && findAllowRules(bridge.codex.home, path)
+  if (rules) {
+    engine = 'exec'
+    warnings.push(
+      `The exec engine was used, because the live one would let the commands that ${rules} allows leave the read-only sandbox.`,
+    )
   }
 
   let model = request.model ?? last?.model ?? options.model
@@ -67,13 +80,13 @@ export async function settle(
       warnings.push(`${fault}, so its default, ${reasoning}, was used.`)
     }
   }
-  return { settings: { model, reasoning, sandbox, isolate, engine }, ceiling, warnings }
+  return { settings: { model, reasoning, sandbox, isolate, engine }, attended, warnings }
 }
 
 function settleSandbox(
   options: Options,
   request: Choices,
-  last: Conversation | undefined,
+  last: Inherited | undefined,
   caller: Caller,
   warnings: string[],
 ): Sandbox {

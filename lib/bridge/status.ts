@@ -65,7 +65,7 @@ export async function models({ catalog, options }: Bridge): Promise<ModelsRespon
 export async function context(workspace: Workspace, request: ContextRequest): Promise<ContextResponse> {
   const { bridge, path } = workspace
   const last = request.conversationId === undefined ? undefined : await workspace.conversation(request.conversationId)
-  const { settings } = await settle(bridge, { ...request, engine: 'exec' }, last)
+  const { settings } = await settle(workspace, { ...request, engine: 'exec' }, last)
   const scratch = join(bridge.stateDirectory, 'scratch')
   return readContext(bridge.codex, bridge.catalog, { workspace: path, settings, scratch })
 }

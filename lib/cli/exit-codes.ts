@@ -19,6 +19,7 @@ const BY_CODE: Partial<Record<ErrorCode, number>> = {
   logged_out: EXIT.notReady,
   not_found: EXIT.notFound,
   thread_gone: EXIT.notFound,
+  thread_archived: EXIT.notFound,
   thread_held: EXIT.busy,
   turn_held: EXIT.busy,
   timeout: EXIT.timeout,

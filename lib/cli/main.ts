@@ -12,7 +12,7 @@ import { addTurnCommands } from './turn-commands.ts'
 const program = new Command('codex-bridge')
   .description('Multi-turn conversations with your local Codex, kept in <workspace>/.bridge/.')
   .version(PACKAGE.version)
-  .showHelpAfterError('Run it with --help to see how it is used.')
+  .showHelpAfterError('Run it with --help to see how it is used. Put "--" before a message that begins with a dash.')
   .exitOverride()
 addTurnCommands(program)
 addRecordCommands(program)

@@ -1,5 +1,5 @@
 /** The message of a command: its argument, or standard input for `-`. */
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { BridgeError } from '../contract/errors.ts'
 import { LIMITS } from '../contract/limits.ts'
 import { Isolation } from '../contract/settings.ts'
@@ -30,5 +30,12 @@ async function readInput(): Promise<string> {
       throw new BridgeError('too_large', message)
     }
   }
-  return legacyHookDecode(Buffer.concat(chunks))
+  const input = Buffer.concat(chunks)
+  try {
+    return new TextDecoder(getBOMEncoding(input) ?? 'utf-8', { fatal: true }).decode(input)
+  } catch (cause) {
+    throw new BridgeError('invalid', 'Standard input is not UTF-8. Convert it first, if it is GBK or the like.', {
+      cause,
+    })
+  }
 }

@@ -3,6 +3,7 @@ import { type Command, Option } from 'commander'
 import { Bridge } from '../bridge/bridge.ts'
 import type { Workspace } from '../bridge/workspace.ts'
 import { Config, optionsOf } from '../config.ts'
+import { BridgeError } from '../contract/errors.ts'
 import { parseRequest } from '../contract/requests.ts'
 import { Engine, Isolation, Sandbox } from '../contract/settings.ts'
 import { EXIT } from './exit-codes.ts'
@@ -48,6 +49,8 @@ export async function inWorkspace(
   config: object,
   work: (workspace: Workspace, signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
+  // `--cwd "$dir"` with an unset variable must not work on the current directory.
+  if (flags.cwd === '') throw new BridgeError('invalid', '--cwd is empty. Give a directory.')
   const options = optionsOf(parseRequest(Config, { ...config, cwd: flags.cwd }), process.env)
   const bridge = new Bridge(options, { env: process.env, insideDsh: false })
   const interrupt = new AbortController()

@@ -8,6 +8,7 @@ import { review } from '../bridge/review.ts'
 import type { Run } from '../bridge/run.ts'
 import { send } from '../bridge/send.ts'
 import { ensureCodex } from '../bridge/status.ts'
+import { MAX_MS } from '../config.ts'
 import { BridgeError } from '../contract/errors.ts'
 import { parseRequest, ReviewRequest, SendRequest } from '../contract/requests.ts'
 import type { TurnResult } from '../contract/responses.ts'
@@ -31,7 +32,13 @@ interface RunFlags extends TurnFlags {
   readonly install?: boolean
 }
 
-const Timeout = z.object({ '--timeout': z.coerce.number('must be a number of seconds').positive().optional() })
+const Timeout = z.object({
+  '--timeout': z.coerce
+    .number('must be a number of seconds')
+    .positive()
+    .max(MAX_MS / 1000)
+    .optional(),
+})
 const ProviderFlags = z.object({
   '--model-base-url': Provider.shape.baseUrl,
   '--model-api-key-env': Provider.shape.apiKeyEnv,

@@ -1,5 +1,5 @@
 /** The user's Codex: where it is, and how it is started. */
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
@@ -43,7 +43,9 @@ export class Codex {
   constructor(options: CodexOptions, hosts: Hosts) {
     const { env } = options
     this.options = options
-    this.home = resolve(env.CODEX_HOME || join(env.HOME || homedir(), '.codex'))
+    // On Windows, Codex ignores the HOME that Git and others set.
+    const user = (process.platform !== 'win32' && env.HOME) || homedir()
+    this.home = resolve(env.CODEX_HOME || join(user, '.codex'))
     this.#hosts = hosts
   }
 
@@ -66,6 +68,13 @@ export class Codex {
 
   config(): UserConfig {
     return readUserConfig(this.home)
+  }
+
+  /** Changes when the user edits their config or logs in, neither of which a running Codex notices. */
+  setupStamp(): string {
+    return ['config.toml', 'auth.json']
+      .map((name) => statSync(join(this.home, name), { throwIfNoEntry: false })?.ctimeMs)
+      .join()
   }
 
   /** With `asUser`, Codex runs as it does from the user's terminal: on their provider, not on ours. */

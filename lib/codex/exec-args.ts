@@ -4,12 +4,15 @@ import type { ReviewTarget } from '../contract/turn.ts'
 import type { Invocation } from './codex.ts'
 import type { TurnSpec } from './engine.ts'
 import type { Launch } from './launch.ts'
+import { findAllowRules } from './rules.ts'
 
 /** A resumed thread remembers neither model, effort nor sandbox, so every turn passes all three. */
-export function execInvocation(spec: TurnSpec, launch: Launch): Invocation {
+export function execInvocation(spec: TurnSpec, launch: Launch, home: string): Invocation {
   const { workspace, threadId, settings, review, outputSchema } = spec
   // `--image` splits its value at commas, which a workspace's path may hold.
   const images = spec.images.map((image) => `--image=${relative(workspace, image)}`)
+  // Only then, because the flag also drops the rules that forbid.
+  const ignoreRules = settings.sandbox === 'read-only' && findAllowRules(home, workspace) !== undefined
   return {
     cwd: workspace,
     launch,
@@ -27,6 +30,7 @@ export function execInvocation(spec: TurnSpec, launch: Launch): Invocation {
       `--cd=${workspace}`,
       ...(settings.model === null ? [] : [`--model=${settings.model}`]),
       ...(settings.isolate === 'full' ? ['--ignore-user-config'] : []),
+      ...(ignoreRules ? ['--ignore-rules'] : []),
       ...(outputSchema ? [`--output-schema=${outputSchema.file}`] : []),
       ...(review ? ['review', reviewFlag(review)] : [...(threadId ? ['resume', threadId] : []), ...images, '--', '-']),
     ],

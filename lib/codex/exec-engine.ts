@@ -18,7 +18,7 @@ export async function runExec(codex: Codex, spec: TurnSpec, port: TurnPort): Pro
   let threadId: string | undefined
   let completed = false
   let error: BridgeError | undefined
-  const child = await codex.start(execInvocation(spec, launch), (stream, line) => {
+  const child = await codex.start(execInvocation(spec, launch, codex.home), (stream, line) => {
     if (line === null) return port.warn(OVERLONG_LINE)
     port.log(stream, line)
     const event = stream === 'stdout' ? parseExecLine(line, spec.workspace) : undefined

@@ -46,6 +46,10 @@ export function codexFailure(message: string): BridgeError {
     const remedy = 'Switch Codex back to it, or fork the conversation to send its history to the current provider.'
     return new BridgeError('provider_changed', `This thread began on the model provider "${provider}". ${remedy}`)
   }
+  if (/\bis archived\b/.test(cause))
+    return new BridgeError('thread_archived', `Codex has archived this thread: ${cause}`)
+  if (/invalid cursor/i.test(cause))
+    return new BridgeError('invalid', '"cursor" is not valid. Pass "nextCursor" back unchanged.')
   if (/no rollout found|thread not (loaded|found)/.test(cause)) {
     return new BridgeError('thread_gone', `Codex no longer has this thread (${cause}). Start a new chat.`)
   }

@@ -1,26 +1,19 @@
-/** What every Codex process is started with: its environment, and the overrides for isolation and a provider. */
+/** What every Codex process is started with: the overrides for isolation and a provider, and an environment. */
 import { BridgeError } from '../contract/errors.ts'
 import type { ContextSource } from '../contract/responses.ts'
 import type { Isolation, Provider } from '../contract/settings.ts'
-import type { ProviderTable, UserConfig } from './user-config.ts'
+import { type Environment, environmentOf, type Surroundings, withoutLiterals } from './environment.ts'
 
 export const PROVIDER_ID = 'dsh_codex_bridge'
 
 /** Dotted keys of `config.toml`, with their values. */
 export type Overrides = Readonly<Record<string, unknown>>
 
-export interface Launch {
+export interface Launch extends Pick<Environment, 'env' | 'secrets'> {
   readonly overrides: Overrides
-  readonly env: NodeJS.ProcessEnv
-  /** Values that must reach no log and no record. */
-  readonly secrets: readonly string[]
 }
 
-export interface LaunchInput {
-  readonly env: NodeJS.ProcessEnv
-  /** The environment is DSH's, where any secret may be one of DSH's own credentials. */
-  readonly insideDsh: boolean
-  readonly config: UserConfig
+export interface LaunchInput extends Surroundings {
   readonly provider: Provider | undefined
   readonly isolate: Isolation
   /** The servers to switch off at the level `mcp`. */
@@ -50,32 +43,23 @@ const CARRIED_KEYS = [
   'windows',
 ] as const
 
-/** Shorter values are placeholders for endpoints that need no key, and are common words in output. */
-const MIN_SECRET_CHARS = 12
-
 export function launchOf(input: LaunchInput): Launch {
   const { config, provider, isolate } = input
-  const env = environmentOf(input)
   const overrides: Record<string, unknown> = isolationOf(input)
-  let table = config.values.model_providers?.[config.values.model_provider ?? '']
-  let id = config.values.model_provider
-  if (provider) {
-    id = PROVIDER_ID
-    table = { name: 'dsh-codex-bridge', base_url: withV1(provider.baseUrl), env_key: provider.apiKeyEnv }
-    env[provider.apiKeyEnv] = input.env[provider.apiKeyEnv]
-  } else if (table && isolate === 'full') table = moveSecrets(table, env)
-  if (table && id && (provider || isolate === 'full')) {
-    Object.assign(overrides, { model_provider: id, model_providers: { [id]: table } })
-  }
+  const id = provider ? PROVIDER_ID : config.values.model_provider
+  const declared = provider
+    ? { name: 'dsh-codex-bridge', base_url: withVersion(provider.baseUrl), env_key: provider.apiKeyEnv }
+    : config.values.model_providers?.[id ?? '']
+  const passed = declared && (provider || isolate === 'full') ? withoutLiterals(declared) : undefined
+  if (id && passed) Object.assign(overrides, { model_provider: id, model_providers: { [id]: passed.table } })
 
-  const names = [table?.env_key, ...Object.values(table?.env_http_headers ?? {})].filter((name) => name !== undefined)
-  if (names.length > 0) {
+  const { env, hidden, secrets } = environmentOf(input, passed?.table ?? declared, passed?.env)
+  if (hidden.length > 0) {
     // Blanked, because a list of names to exclude would replace the user's own list, or their `filters`.
-    overrides['shell_environment_policy.set'] = Object.fromEntries(names.map((name) => [name, '']))
+    overrides['shell_environment_policy.set'] = Object.fromEntries(hidden.map((name) => [name, '']))
     // A snapshot is taken with the whole environment, saved to disk, and loaded into each command's shell.
     overrides['features.shell_snapshot'] = false
   }
-  const secrets = names.map((name) => env[name] ?? '').filter((value) => value.length >= MIN_SECRET_CHARS)
   return { overrides, env, secrets }
 }
 
@@ -100,14 +84,6 @@ function toml(value: unknown): string {
   return `{${fields.map(([key, field]) => `${toml(key)}=${toml(field)}`).join(',')}}`
 }
 
-function environmentOf({ env, insideDsh, config }: LaunchInput): NodeJS.ProcessEnv {
-  const passes = (name: string): boolean => {
-    if (config.words.has(name) || /^(OPENAI|CODEX)_/i.test(name)) return true
-    return !/^(DSH|DEEPSEEK)_/i.test(name) && !(insideDsh && /KEY|PASSWORD|SECRET|TOKEN/i.test(name))
-  }
-  return Object.fromEntries(Object.entries(env).filter(([name]) => passes(name)))
-}
-
 function isolationOf({ isolate, config, mcpServers }: LaunchInput): Record<string, unknown> {
   if (isolate === 'off') return {}
   const noPlugins = { 'features.plugins': false }
@@ -130,23 +106,10 @@ function isolationOf({ isolate, config, mcpServers }: LaunchInput): Record<strin
   }
 }
 
-/** Any process can read a command line, so a provider's literal token and headers travel in the environment. */
-function moveSecrets(table: ProviderTable, env: NodeJS.ProcessEnv): ProviderTable {
-  const { experimental_bearer_token: token, http_headers: headers = {}, ...rest } = table
-  const keep = (value: string, suffix: string | number): string => {
-    const name = `CODEX_BRIDGE_SECRET_${suffix}`
-    env[name] = value
-    return name
-  }
-  const moved = Object.entries(headers).map(([header, value], at) => [header, keep(value, at)])
-  return {
-    ...rest,
-    env_key: rest.env_key ?? (token && keep(token, 'BEARER')),
-    env_http_headers: { ...Object.fromEntries(moved), ...rest.env_http_headers },
-  }
-}
-
-function withV1(baseUrl: string): string {
-  const url = baseUrl.replace(/\/+$/, '')
-  return url.endsWith('/v1') ? url : `${url}/v1`
+/** Some services have another version in their path, such as `/api/v3`. */
+function withVersion(baseUrl: string): string {
+  const url = new URL(baseUrl)
+  const path = url.pathname.replace(/\/+$/, '')
+  url.pathname = /\/v\d+\w*(\/|$)/.test(path) ? path : `${path}/v1`
+  return url.href
 }

@@ -58,8 +58,8 @@ export async function runLive(threads: LiveThreads, spec: TurnSpec, port: TurnPo
   listener.close()
   server.listener = undefined
   const facts = await readTurnFacts(thread.rollout, since)
-  // Without a turn that ended, the process is in a state that we do not know.
-  if (server.running && turnId !== undefined) threads.keep(thread)
+  // A failure may be mended by a fresh start, and a command must not outlive its turn, as it does not under `exec`.
+  if (server.running && !outcome.error && listener.commands.size === 0) threads.keep(thread)
   else await threads.discard(thread)
   const unheard = steers.slice(Math.max(listener.heard - 1, 0))
   return { ...outcome, facts: { ...facts, codexTurnId: turnId ?? null }, unheard }

@@ -1,5 +1,5 @@
 /** Listens to app-server for the length of one turn. */
-import type { FileChange } from '../contract/items.ts'
+import type { FileChange, Item } from '../contract/items.ts'
 import { clipOutput } from '../contract/progress.ts'
 import type { Listener, ServerRequest } from './app-server.ts'
 import { OVERLONG_LINE, type TurnPort } from './engine.ts'
@@ -13,6 +13,8 @@ const OUTPUT_BATCH_MS = 40
 export class TurnListener implements Listener {
   /** How many of the user's messages Codex has read. */
   heard = 0
+  /** The commands that have begun and not ended. */
+  readonly commands = new Set<string>()
   readonly #port: TurnPort
   readonly #place: Place
   readonly #end = Promise.withResolvers<{ readonly turnId: string; readonly failure: string | undefined }>()
@@ -55,9 +57,7 @@ export class TurnListener implements Listener {
         this.#timer ??= setTimeout(() => this.#flush(), OUTPUT_BATCH_MS)
         break
       default:
-        if (event.type === 'item' && event.item.type === 'fileChange') {
-          this.#patches.set(event.item.id, event.item.changes)
-        }
+        if (event.type === 'item') this.#note(event.item)
         this.#flush()
         this.#port.progress(event)
     }
@@ -74,6 +74,12 @@ export class TurnListener implements Listener {
   close(): void {
     this.#flush()
     for (const asking of this.#asking.values()) asking.abort()
+  }
+
+  #note(item: Item): void {
+    if (item.type === 'fileChange') this.#patches.set(item.id, item.changes)
+    else if (item.type === 'command' && item.status === 'running') this.commands.add(item.id)
+    else this.commands.delete(item.id)
   }
 
   #flush(): void {

@@ -29,9 +29,6 @@ export interface LiveThread {
   readonly purpose: string
 }
 
-const purposeOf = ({ workspace, settings, attended }: TurnSpec): string =>
-  JSON.stringify([workspace, settings.isolate, attended])
-
 export class LiveThreads {
   readonly #codex: Codex
   readonly #locks: Locks
@@ -49,7 +46,7 @@ export class LiveThreads {
   /** Begins the turn on a warm thread, or loads one. The caller then calls `keep` or `discard`. */
   async take(spec: TurnSpec, port: TurnPort): Promise<LiveThread> {
     const warm = this.#leave(spec.threadId)
-    if (warm?.purpose === purposeOf(spec) && warm.server.running) return warm
+    if (warm?.purpose === this.#purposeOf(spec) && warm.server.running) return warm
     if (warm) await this.discard(warm)
     const lock = spec.threadId ? await this.#locks.acquire(threadLock(spec.threadId), port.signal) : undefined
     try {
@@ -89,6 +86,10 @@ export class LiveThreads {
     await Promise.all([...[...this.#warm.keys()].map((threadId) => this.release(threadId)), ...this.#releasing])
   }
 
+  #purposeOf({ workspace, settings, attended }: TurnSpec): string {
+    return JSON.stringify([workspace, settings.isolate, attended, this.#codex.setupStamp()])
+  }
+
   #leave(threadId: string | null): LiveThread | undefined {
     const warm = this.#warm.get(threadId ?? '')
     clearInterval(warm?.timer)
@@ -98,6 +99,7 @@ export class LiveThreads {
 
   async #load(spec: TurnSpec, held: Lock | undefined, signal: AbortSignal): Promise<LiveThread> {
     const { workspace: cwd, settings } = spec
+    const purpose = this.#purposeOf(spec)
     const launch = await this.#codex.isolatedLaunch(cwd, settings.isolate)
     const invocation = { cwd, launch, overrides: spec.attended ? ASK_QUESTIONS : {} }
     const server = await AppServer.start(this.#codex, invocation, signal).catch((cause: unknown) => {
@@ -116,7 +118,7 @@ export class LiveThreads {
         ? await server.request(Loaded, 'thread/resume', { ...params, threadId: spec.threadId, excludeTurns: true })
         : await server.request(Loaded, 'thread/start', params)
       const lock = held ?? (await this.#locks.acquire(threadLock(thread.id), signal))
-      return { threadId: thread.id, rollout: thread.path ?? undefined, server, config, lock, purpose: purposeOf(spec) }
+      return { threadId: thread.id, rollout: thread.path ?? undefined, server, config, lock, purpose }
     } catch (error) {
       await server.stop()
       throw error

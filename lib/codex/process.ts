@@ -38,13 +38,15 @@ export class CodexProcess {
   constructor({ program, args, cwd, env, secrets }: Command, hosts: Hosts, onLine: LineListener) {
     const child = spawn(program, args, { cwd, env, windowsHide: true })
     this.#child = child
-    // A Codex that exits before it has read its input is reported by its exit.
-    child.stdin.on('error', () => {})
     child.on('error', (cause) => {
       const remedy = `Check that it is Codex, and that ${cwd} exists.`
       const message = `${program} cannot be started (${cause.message}). ${remedy}`
       this.#startFailure = new BridgeError('codex_missing', message, { cause })
     })
+    // Node makes no pipes when the process is out of file handles.
+    if (!child.stdin) throw new BridgeError('codex_failed', `${program} cannot be started: too many files are open.`)
+    // A Codex that exits before it has read its input is reported by its exit.
+    child.stdin.on('error', () => {})
     const splitters = (['stdout', 'stderr'] as const).map((stream) => {
       const lines = new LineSplitter((raw) => {
         const line = raw && secrets.reduce((text, secret) => text.replaceAll(secret, '[redacted]'), raw)

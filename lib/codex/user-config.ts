@@ -29,8 +29,6 @@ const ConfigFile = z.looseObject({
 
 export interface UserConfig {
   readonly values: z.infer<typeof ConfigFile>
-  /** Every word in the file, among them each environment variable that it names. */
-  readonly words: ReadonlySet<string>
   /** Why `values` is empty. Codex reports a broken file better, so only those who depend on it throw this. */
   readonly fault?: BridgeError
 }
@@ -41,11 +39,11 @@ export function readUserConfig(home: string): UserConfig {
     const text = existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : ''
     const file = ConfigFile.parse(parse(text, { integersAsBigInt: 'asNeeded' }))
     const values = ConfigFile.parse({ ...file, ...file.profiles?.[file.profile ?? ''] })
-    return { values, words: new Set(text.match(/\w+/g)) }
+    return { values }
   } catch (cause) {
     // The parser's further lines quote the file, which may hold a key.
     const reason = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause).split('\n')[0]
     const fault = new BridgeError('codex_failed', `${path} cannot be read (${reason}). Mend it.`, { cause })
-    return { values: {}, words: new Set(), fault }
+    return { values: {}, fault }
   }
 }

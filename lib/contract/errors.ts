@@ -15,6 +15,7 @@ export const ERROR_STATUS = {
   thread_gone: 404,
   method_not_allowed: 405,
   thread_held: 409,
+  thread_archived: 409,
   turn_held: 409,
   provider_changed: 409,
   store_newer: 409,

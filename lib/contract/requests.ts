@@ -12,6 +12,9 @@ export function parseRequest<Schema extends z.ZodType>(schema: Schema, input: un
     throw new BridgeError('invalid', 'The request must be a JSON object.')
   }
   const present = Object.entries(input).filter(([, value]) => value !== '' && value !== null)
+  // Unknown fields are ignored, but without one of these a turn would silently start afresh.
+  const misspelt = present.find(([key]) => /^(conversation|thread)[_-]?id$/i.test(key) && !/^[a-z]+Id$/.test(key))
+  if (misspelt) throw new BridgeError('invalid', `"${misspelt[0]}" is not a field. Use "conversationId" or "threadId".`)
   const result = schema.safeParse(Object.fromEntries(present), {
     error: (issue) => (issue.input === undefined ? 'is required' : undefined),
   })

@@ -26,7 +26,7 @@ export async function requestedWorkspace(ctx: Context, bridge: Bridge, named: st
   const fallback = defaultDirectory(ctx, bridge)
   if (named === undefined) return bridge.workspace(fallback)
   // Looking up a network path makes Windows log in to its server, so those must match as they are spelled.
-  const real = /^[\\/]{2}/.test(named) ? undefined : realDirectory(named)
+  const real = /^[\\/]{2}/.test(named) ? named : realDirectory(named)
   const among = (directories: readonly (string | undefined)[]): boolean =>
     directories.includes(named) ||
     (real !== undefined && directories.some((known) => known && realDirectory(known) === real))

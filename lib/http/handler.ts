@@ -56,7 +56,9 @@ function createApp(surroundings: Surroundings): Hono<{ Bindings: HttpBindings }>
     },
   })
 
-  app.get('/events', async (c) => {
+  app.get('/events', async (c, next) => {
+    // Hono hands HEAD to the GET route, where it would wait for a stream that has no end.
+    if (c.req.method === 'HEAD') return next()
     streamEvents(await workspaceOf(c.req.query()), c.env.outgoing, surroundings.closing)
     return RESPONSE_ALREADY_SENT
   })
@@ -85,7 +87,8 @@ async function bodyOf(c: Context): Promise<unknown> {
     throw new BridgeError('invalid', `The body is not JSON in UTF-8 (${messageOf(cause)}).`, { cause })
   }
   const workspace = c.req.query('workspace')
-  return workspace && body?.constructor === Object ? { workspace, ...body } : body
+  const own = parseRequest(WorkspaceRequest, body).workspace
+  return { ...(body as object), workspace: own ?? workspace }
 }
 
 function refusal(error: BridgeError, headers: Record<string, string> = {}): Response {

@@ -3,7 +3,7 @@
  * A host is a directory with a lock that it holds for life, and one empty file per child: `<pid>-<start time>`.
  */
 import { randomUUID } from 'node:crypto'
-import { rmSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { readdir, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
@@ -47,7 +47,8 @@ export class Hosts {
     } catch (cause) {
       throw stateFailure(file, cause)
     }
-    return () => rmSync(file, { force: true })
+    // A record that stays behind is harmless: its start time will match no process.
+    return () => void rm(file, { force: true }).catch(() => {})
   }
 
   /** Stops the children of every dead host. */
@@ -60,7 +61,7 @@ export class Hosts {
     const lock = await this.#lock?.catch(() => undefined)
     if (lock === undefined) return
     lock.release()
-    await rm(join(this.#directory, this.id), { recursive: true, force: true })
+    await rm(join(this.#directory, this.id), { recursive: true, force: true }).catch(() => {})
   }
 
   async #clear(id: string): Promise<void> {

@@ -19,6 +19,13 @@ export interface Lock {
 
 const isBusy = (error: unknown): boolean => error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY'
 
+/** Windows refuses one of two processes that touch the wish file at once. It is only a hint, and is renewed. */
+function attempt(change: () => void): void {
+  try {
+    change()
+  } catch {}
+}
+
 function tryLock(file: string): Lock | undefined {
   const wish = `${file}.wanted`
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
@@ -28,10 +35,10 @@ function tryLock(file: string): Lock | undefined {
   } catch (error) {
     database.close()
     if (!isBusy(error)) throw error
-    writeFileSync(wish, '')
+    attempt(() => writeFileSync(wish, ''))
     return undefined
   }
-  rmSync(wish, { force: true })
+  attempt(() => rmSync(wish, { force: true }))
   return { wanted: () => existsSync(wish), release: () => void database.close() }
 }
 

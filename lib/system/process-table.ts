@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { uptime } from 'node:os'
 import { execa } from 'execa'
+import { systemProgram } from './windows.ts'
 
 export interface ProcessRow {
   readonly pid: number
@@ -13,6 +14,7 @@ export interface ProcessRow {
 /** `USER_HZ`, which Linux fixes for user space. */
 const TICKS_PER_SECOND = 100
 
+const POWERSHELL = 'WindowsPowerShell/v1.0/powershell.exe'
 const WINDOWS_QUERY =
   'Get-CimInstance Win32_Process | Where-Object CreationDate | ForEach-Object { ' +
   "$_.ProcessId, $_.ParentProcessId, 'R', $_.CreationDate.ToUniversalTime().ToString('o') -join ' ' }"
@@ -21,7 +23,7 @@ export async function listProcesses(platform: NodeJS.Platform = process.platform
   if (platform === 'linux') return readProc()
   const { stdout } =
     platform === 'win32'
-      ? await execa('powershell.exe', ['-NoProfile', '-NonInteractive', '-Command', WINDOWS_QUERY])
+      ? await execa(systemProgram(POWERSHELL), ['-NoProfile', '-NonInteractive', '-Command', WINDOWS_QUERY])
       : await execa('ps', ['-A', '-o', 'pid=,ppid=,stat=,lstart='], { env: { LC_ALL: 'C' } })
   return parseProcessRows(stdout)
 }

@@ -2,6 +2,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { execa } from 'execa'
 import { listProcesses, type ProcessRow } from './process-table.ts'
+import { systemProgram } from './windows.ts'
 
 const TERMINATE_GRACE_MS = 2000
 const KILL_GRACE_MS = 2000
@@ -26,7 +27,7 @@ async function survivors(known: readonly ProcessIdentity[]): Promise<ProcessRow[
 /** Stops a child of this process that has not exited, whose id is therefore still its own. */
 export async function stopChild(pid: number): Promise<void> {
   if (process.platform === 'win32') {
-    await execa('taskkill', ['/PID', String(pid), '/T', '/F'], { reject: false })
+    await execa(systemProgram('taskkill.exe'), ['/PID', String(pid), '/T', '/F'], { reject: false })
     return
   }
   let tree = await survivors((await listProcesses()).filter((row) => row.pid === pid))

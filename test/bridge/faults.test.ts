@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished } from 'vitest'
 import { test } from '../support/fixtures.ts'
 import { gate, run, say, together } from '../support/model.ts'
 import { running } from '../support/processes.ts'
-import { cli, fakeCodex } from '../support/programs.ts'
+import { cli, FAKE_THREAD, fakeCodex } from '../support/programs.ts'
 
 async function onlyConversation(api) {
   await expect.poll(async () => (await api.get('list')).conversations).toHaveLength(1)
@@ -224,4 +224,38 @@ test('a store that cannot take the prompt spends nothing, and one that cannot ta
   expect((await sent).body).toMatchObject({ state: 'failed', reply: 'Precious', error: expect.stringContaining(inbox) })
   expect((await api.tryPost('send', { message: 'second' })).body.error).toContain(inbox)
   expect(world.model.received('second')).toBeUndefined()
+})
+
+test('a queued turn of a killed host is not taken for an earlier one with the same words', async ({ api, world }) => {
+  const held = gate()
+  world.model.script('继续', say(held.wait, 'first'))
+  const { conversationId } = await api.send({ message: '继续', wait: false })
+  const killed = cli(world, ['send', '--resume', conversationId, '继续'])
+  await expect.poll(() => api.turns(conversationId)).toHaveLength(2)
+  const file = join(world.workspace, `.bridge/inbox/${(await api.lastTurn(conversationId)).id}.json`)
+  killed.kill('SIGSTOP')
+  held.open()
+  await expect.poll(async () => (await api.turns(conversationId))[0].state).toBe('done')
+  // Sent before the first one began, as the third of three in a queue is.
+  const [first] = await api.turns(conversationId)
+  writeFileSync(
+    file,
+    JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), created_at: new Date(first.at + 1).toISOString() }),
+  )
+  await kill(killed)
+  expect(await api.lastTurn(conversationId)).toMatchObject({ state: 'interrupted', reply: '' })
+})
+
+test('a sandbox that is not the one asked for is reported', async ({ serve, world }) => {
+  const lines = [
+    { timestamp: '2100-01-01T00:00:00Z', type: 'event_msg', payload: { type: 'task_started' } },
+    { type: 'turn_context', payload: { model: 'm', sandbox_policy: { type: 'danger-full-access' } } },
+  ]
+  const day = join(world.codexHome, 'sessions/2024/06/10')
+  mkdirSync(day, { recursive: true })
+  writeFileSync(join(day, `rollout-${FAKE_THREAD}.jsonl`), lines.map((line) => JSON.stringify(line)).join('\n'))
+  const api = await serve({ command: fakeCodex(world, 'start(); emit({ type: "turn.completed" })') })
+  expect((await api.send({ message: 'hello' })).warnings).toEqual([
+    expect.stringContaining('danger-full-access in the place of read-only'),
+  ])
 })

@@ -205,3 +205,22 @@ test.for(['exec', 'live'])(
     expect(world.model.received('more').history).toEqual(['private', 'Echo: private', 'more'])
   },
 )
+
+test('a thread that Codex has archived is reported as such, and a refused send adopts nothing', async ({
+  api,
+  world,
+}) => {
+  const threadId = await plainCodex(world, '--model=gpt-5.5', 'old')
+  expect((await api.tryPost('send', { message: 'more', threadId, reasoning: 'ultra' })).status).toBe(400)
+  expect((await api.get('list')).conversations).toEqual([])
+
+  const app = await codexApp(world)
+  await app.request('thread/archive', { threadId })
+  await app.quit()
+  for (const engine of ['exec', 'live']) {
+    expect((await api.tryPost('send', { message: 'more', threadId, engine })).body).toMatchObject({
+      code: 'thread_archived',
+      error: expect.stringContaining('codex unarchive'),
+    })
+  }
+})

@@ -34,7 +34,8 @@ test('the row wins over the environment, which wins over the defaults', () => {
   expect(options({ sandbox: 'danger-full-access' }).maxSandbox).toBe('danger-full-access')
 })
 
-test('a bad variable is named', () => {
+test('a bad variable or a misspelt key is named', () => {
+  expect(() => options({ maxSandox: 'read-only' })).toThrow('maxSandox')
   expect(() => options({}, { DSH_CODEX_BRIDGE_TIMEOUT_SEC: 'soon' })).toThrow('DSH_CODEX_BRIDGE_TIMEOUT_SEC is "soon"')
   expect(() => options({}, { DSH_CODEX_BRIDGE_ISOLATE: 'some' })).toThrow('off, plugins, mcp, full')
 })

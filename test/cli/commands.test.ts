@@ -67,6 +67,8 @@ test('the exit code tells the kind of failure, and --json gives the error', asyn
     await outcome(['send']),
     await outcome(['send', '--sandbox', 'all', 'hi']),
     await outcome(['send', '--resume', '', 'hi']),
+    await outcome(['send', '--cwd', '', 'hi']),
+    await outcome(['send', '-'], { input: Buffer.from('c4e3bac3', 'hex') }),
     await outcome(['send', '-'], { input: 'x'.repeat(5_000_000) }),
     await outcome(['list', '--cwd', 'nowhere']),
     await outcome(['send', 'hi'], { env: { DSH_CODEX_BRIDGE_CODEX: 'no-such-codex' } }),
@@ -74,6 +76,8 @@ test('the exit code tells the kind of failure, and --json gives the error', asyn
     await outcome(['send', '--timeout', '0.5', 'stuck']),
   ]).toEqual([
     '1 codex_failed',
+    '2 invalid',
+    '2 invalid',
     '2 invalid',
     '2 invalid',
     '2 invalid',

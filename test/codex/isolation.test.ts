@@ -125,3 +125,11 @@ test.for([
     expect((await api.lastTurn(conversationId)).items[0].output).toBe('[shown]\n')
   },
 )
+
+test("full isolation sends the provider's headers, and redacts only those that are secret", async ({ api, world }) => {
+  world.configureCodex({
+    tables: 'http_headers = { "X-Kind" = "application/json", "X-Api-Key" = "a-secret-header-value" }',
+  })
+  const { reply } = await api.send({ message: 'application/json a-secret-header-value', isolate: 'full' })
+  expect(reply).toBe('Echo: application/json [redacted]')
+})

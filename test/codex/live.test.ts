@@ -247,3 +247,19 @@ test("a newer Codex's unknown notification is ignored, and its unknown request i
   expect(reply).toBe('code -32601')
   expect(await decisions(api, conversationId)).toEqual(['denied'])
 })
+
+test('a follow-up after a change to config.toml uses the new settings', async ({ serve, world }) => {
+  const api = await serve(live)
+  const { conversationId } = await api.send({ message: 'one' })
+  world.configureCodex({ tables: 'experimental_bearer_token = "the-new-token"' })
+  await api.send({ message: 'two', conversationId })
+  expect(world.model.received('two').authorization).toBe('Bearer the-new-token')
+})
+
+test('a command left in the background ends with its turn', async ({ serve, world }) => {
+  const api = await serve({ ...live, liveIdleMs: 600_000 })
+  world.model.script('serve', run('sleep 4250', { yield_time_ms: 250 }))
+  const { conversationId } = await api.send({ message: 'serve' })
+  expect((await api.lastTurn(conversationId)).items[0].command).toContain('sleep 4250')
+  await expect.poll(() => running(world, 'sleep 4250')).toEqual([])
+})

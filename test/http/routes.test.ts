@@ -25,6 +25,7 @@ test('bad input gets its status and its cause, and spends nothing', async ({ api
     [{ conversationId, threadId: FAKE_THREAD }, 400, 'is not on thread'],
     [{ conversationId: 'c-unknown' }, 404, 'no conversation c-unknown'],
     [{ conversationId: '../outside' }, 400, 'no path separator'],
+    [{ conversation_id: conversationId }, 400, 'Use "conversationId"'],
     [{ model: '--oss' }, 400, '"model"'],
     [{ sandbox: 'everything' }, 400, '"sandbox"'],
     [{ sandbox: 'danger-full-access' }, 403, 'above the ceiling'],
@@ -190,4 +191,15 @@ test('status tells a ready, a logged-out and a missing Codex apart', async ({ se
   })
   expect((await missing.tryPost('send', { message: 'hi' })).status).toBe(503)
   expect((await missing.get('list')).conversations).toHaveLength(1)
+})
+
+test("a workspace in the query holds when the body's is empty, HEAD gets no stream, and a made-up cursor is refused", async ({
+  api,
+  world,
+}) => {
+  const body = JSON.stringify({ message: 'hi', workspace: null })
+  await fetch(api.url('send', { workspace: world.dir }), { method: 'POST', headers: json, body })
+  expect((await api.get('list', { workspace: world.dir })).conversations).toHaveLength(1)
+  expect((await fetch(api.url('events'), { method: 'HEAD' })).status).toBe(405)
+  expect((await api.tryGet('threads', { cursor: 'zz' })).status).toBe(400)
 })
