@@ -1,6 +1,6 @@
 /** Where each file of a `.bridge/` store is. Every path is built here, from a checked id, so none leads outside. */
 import { randomBytes } from 'node:crypto'
-import { lstatSync, mkdirSync, type Stats, writeFileSync } from 'node:fs'
+import { lstatSync, mkdirSync, rmSync, type Stats, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { BridgeError } from '../contract/errors.ts'
@@ -86,9 +86,11 @@ export class Layout {
   /** Makes the store ready for a write. Codex can remove or replace it at any time, so every write comes here first. */
   prepare(): void {
     if (this.inspect().every(Boolean)) return
-    for (const folder of FOLDERS) mkdirSync(join(this.root, folder), { recursive: true })
+    mkdirSync(this.root, { recursive: true })
     this.hideFromGit()
     this.#createOnce('format.json', `${JSON.stringify({ formatVersion: FORMAT_VERSION })}\n`)
+    // Last, because a store that has them all counts as ready.
+    for (const folder of FOLDERS) mkdirSync(join(this.root, folder), { recursive: true })
   }
 
   hideFromGit(): void {
@@ -96,10 +98,15 @@ export class Layout {
   }
 
   #createOnce(name: string, text: string): void {
+    const path = join(this.root, name)
     try {
-      writeFileSync(join(this.root, name), text, { flag: 'wx' })
+      writeFileSync(path, text, { flag: 'wx' })
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
+      const { code, syscall } = error as NodeJS.ErrnoException
+      if (code === 'EEXIST') return
+      // A full disk still makes the file, and an empty one would never be filled in.
+      if (syscall === 'write') rmSync(path, { force: true })
+      throw error
     }
   }
 }

@@ -11,7 +11,7 @@ const recordsOf = (store: TestStore) =>
 /** Under `limit`, writes must fail with `cause` and leave nothing behind, and the store must still be searched. */
 async function expectOnlyWritesFail(store: TestStore, limit: string, account: string, cause: string) {
   const before = recordsOf(store)
-  // The JSON and the reply fit under the size limit, so the turn fails at its last file.
+  // The JSON and the reply fit in 8 blocks, so the turn fails at its last file.
   const turn = JSON.stringify(aTurn(SAMPLE.renamed, 'long '.repeat(4000)))
   const command = [process.execPath, RESTRICTED, store.workspace, turn, account]
   const { stdout } = await execa('sh', ['-c', `${limit} && exec "$@"`, 'sh', ...command])
@@ -32,8 +32,11 @@ describe.skipIf(process.platform === 'win32').for(['with', 'without'])('%s an in
     return store
   }
 
-  test('a disk with no room refuses writes whole, and is still read', async () => {
-    await expectOnlyWritesFail(await sample(), 'ulimit -f 8', 'same', 'EFBIG')
+  test.for([0, 8])('a disk with room for %i blocks refuses writes whole, and is still read', async (blocks) => {
+    const store = await sample()
+    await expectOnlyWritesFail(store, `ulimit -f ${blocks}`, 'same', 'EFBIG')
+    store.layout.prepare()
+    expect(filesIn(store.layout.root)['.gitignore']).toBe('*\n')
   })
 
   test('a read-only store refuses writes, and is still read', async () => {
