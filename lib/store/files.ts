@@ -39,14 +39,21 @@ export function readText(path: string, headBytes?: number): string | undefined {
   return bytes && legacyHookDecode(bytes)
 }
 
-/** Replaces a file whole or not at all. The usual libraries write through a link at `path`; this replaces the link. */
-export async function replaceFile(path: string, content: string | Uint8Array): Promise<void> {
-  const draft = `${path}.${randomBytes(4).toString('hex')}.tmp`
+export type NewFile = readonly [path: string, content: string | Uint8Array]
+
+/**
+ * Replaces each file whole or not at all. They reach the disk side by side, and then appear in the order given.
+ * The usual libraries write through a link at `path`; this replaces the link.
+ */
+export async function replaceFiles(...files: NewFile[]): Promise<void> {
+  const suffix = `.${randomBytes(4).toString('hex')}.tmp`
+  const writes = files.map(([path, content]) => writeFile(path + suffix, content, { flag: 'wx', flush: true }))
   try {
-    await writeFile(draft, content, { flag: 'wx', flush: true })
-    await renamePatiently(draft, path)
+    await Promise.all(writes)
+    for (const [path] of files) await renamePatiently(path + suffix, path)
   } catch (error) {
-    await rm(draft, { force: true })
+    await Promise.allSettled(writes)
+    await Promise.allSettled(files.map(([path]) => rm(path + suffix, { force: true })))
     throw error
   }
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { BridgeError } from '../contract/errors.ts'
 import { isUnfinished, type Turn } from '../contract/turn.ts'
 import { shieldBom } from '../system/text.ts'
-import { readBytes, replaceFile, storeFailure } from './files.ts'
+import { type NewFile, readBytes, replaceFiles, storeFailure } from './files.ts'
 import { readHandoff } from './handoff.ts'
 import type { RecordIds } from './indexer.ts'
 import { JournalReader } from './journal.ts'
@@ -47,15 +47,12 @@ export class Store {
   /** Records a new turn, whole or not at all. `images` are the files that `turn.meta.images` names. */
   addTurn(turn: Turn, images: readonly Image[]): Promise<void> {
     return this.#write('turns', [turn.id], async () => {
+      const { images: names = [], outputSchema } = turn.meta
+      const attached = names.map((name, at): NewFile => [this.layout.image(name), images[at]?.bytes ?? ''])
+      if (outputSchema) attached.push([this.layout.file('schema', turn.id), JSON.stringify(outputSchema)])
       try {
-        for (const [at, name] of (turn.meta.images ?? []).entries()) {
-          await replaceFile(this.layout.image(name), images[at]?.bytes ?? '')
-        }
-        const { outputSchema } = turn.meta
-        if (outputSchema) await replaceFile(this.layout.file('schema', turn.id), JSON.stringify(outputSchema))
-        await this.#writeState(turn)
-        // Last, because a prompt with no JSON beside it reads as a record of the script.
-        await this.#writePrompt(turn)
+        // The prompt goes last, because with no JSON beside it, it reads as a record of the script.
+        await replaceFiles(...attached, ...this.#stateFiles(turn), this.#promptFile(turn))
       } catch (error) {
         await this.#removeFiles(turn).catch(() => {})
         throw error
@@ -66,10 +63,10 @@ export class Store {
   /** Records a turn's new state. A finished turn's items move from its journal into its JSON. */
   saveTurn(turn: Turn): Promise<void> {
     return this.#write('turns', [turn.id], async () => {
-      await this.#writeState(turn)
+      await replaceFiles(...this.#stateFiles(turn))
       if (isUnfinished(turn.state)) return
       // Codex may have cleaned the workspace during the turn.
-      if (turn.prompt && !existsSync(this.layout.file('prompt', turn.id))) await this.#writePrompt(turn)
+      if (turn.prompt && !existsSync(this.layout.file('prompt', turn.id))) await replaceFiles(this.#promptFile(turn))
       await rm(this.layout.file('journal', turn.id), { force: true })
     })
   }
@@ -94,7 +91,7 @@ export class Store {
   editConversation(id: string, changes: Partial<ConversationRecord>, createdAt: number): Promise<void> {
     return this.#write('conversations', [id], async () => {
       const path = this.layout.file('conversation', id)
-      await replaceFile(path, recordText({ createdAt, ...readRecord(path, ConversationRecord), ...changes }))
+      await replaceFiles([path, recordText({ createdAt, ...readRecord(path, ConversationRecord), ...changes })])
     })
   }
 
@@ -104,7 +101,7 @@ export class Store {
     const ours = turns.filter(({ old }) => !old)
     const path = this.layout.file('conversation', id)
     // Marked first, so that a crash leaves no half of a conversation in the list.
-    await this.#write('conversations', [id], () => replaceFile(path, recordText({ createdAt: 0, deleted: true })))
+    await this.#write('conversations', [id], () => replaceFiles([path, recordText({ createdAt: 0, deleted: true })]))
     await this.#write(
       'turns',
       ours.map((turn) => turn.id),
@@ -129,15 +126,17 @@ export class Store {
     }
   }
 
-  #writePrompt({ id, prompt }: Turn): Promise<void> {
-    return replaceFile(this.layout.file('prompt', id), shieldBom(prompt))
+  #promptFile({ id, prompt }: Turn): NewFile {
+    return [this.layout.file('prompt', id), shieldBom(prompt)]
   }
 
   /** The reply goes first: a JSON that says `done` promises it. */
-  async #writeState({ id, state, meta, items, reply }: Turn): Promise<void> {
-    const finished = !isUnfinished(state)
-    if (finished) await replaceFile(this.layout.file('reply', id), shieldBom(reply))
-    await replaceFile(this.layout.file('meta', id), recordText({ ...meta, items: finished ? items : [] }))
+  #stateFiles({ id, state, meta, items, reply }: Turn): NewFile[] {
+    const record = (kept: Turn['items']): NewFile => [
+      this.layout.file('meta', id),
+      recordText({ ...meta, items: kept }),
+    ]
+    return isUnfinished(state) ? [record([])] : [[this.layout.file('reply', id), shieldBom(reply)], record(items)]
   }
 
   async #removeFiles({ id, meta }: Turn): Promise<void> {
