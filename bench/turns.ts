@@ -4,7 +4,7 @@ import { CODEX } from '../test/support/codex-home.ts'
 import { interleave, ratio, timed } from './measure.ts'
 import { MODEL, type Rig, type Row } from './rig.ts'
 
-const ROUNDS = 31
+const ROUNDS = 61
 const MESSAGE = 'Say hello.'
 /** What the `codex` that npm installs runs. */
 const LAUNCHER = [process.execPath, CODEX]

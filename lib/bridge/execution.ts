@@ -7,7 +7,7 @@ import { BridgeError } from '../contract/errors.ts'
 import type { Conversation } from '../contract/responses.ts'
 import type { Settings } from '../contract/settings.ts'
 import type { Turn, TurnMeta } from '../contract/turn.ts'
-import { moveThread } from './address.ts'
+import { moveThread, threadOf } from './address.ts'
 import { recover } from './recovery.ts'
 import type { Workspace } from './workspace.ts'
 
@@ -15,6 +15,8 @@ export interface Job {
   readonly turn: Turn
   readonly settings: Settings
   readonly attended: boolean
+  /** The turn opens its conversation. */
+  readonly first: boolean
 }
 
 export interface Executed extends Omit<TurnEnd, 'facts'> {
@@ -32,22 +34,22 @@ export const neverRan = (cause: unknown): TurnEnd => ({
 export async function execute(workspace: Workspace, job: Job, port: TurnPort): Promise<Executed> {
   const { hosts, engines, catalog, codex, options } = workspace.bridge
   await hosts.stopOrphans()
-  await recover(workspace)
-  const conversation = await workspace.conversation(job.turn.meta.conversationId)
+  const conversation = job.first ? undefined : await currentConversation(workspace, job)
+  const threadId = conversation?.threadId ?? null
   let born: string | undefined
-  const thread = (threadId: string): void => {
-    if (conversation.threadId === null) born = threadId
-    port.thread(threadId)
+  const thread = (id: string): void => {
+    if (threadId === null) born = id
+    port.thread(id)
   }
-  const attempt = (threadId: string | null): Promise<TurnEnd> =>
-    engines.run(specOf(workspace, job, threadId), { ...port, thread }).catch(neverRan)
+  const attempt = (id: string | null): Promise<TurnEnd> =>
+    engines.run(specOf(workspace, job, id), { ...port, thread }).catch(neverRan)
 
-  let end = await attempt(conversation.threadId)
+  let end = await attempt(threadId)
   // Between two providers of the user's own, it is for them to say whether the history may cross.
   const ours = options.provider !== undefined || end.error?.message.includes(PROVIDER_ID)
-  if (end.error?.code === 'provider_changed' && ours && conversation.threadId !== null) {
+  if (end.error?.code === 'provider_changed' && ours && conversation) {
     port.warn('The thread began on another model provider, so the conversation moved to a fork of it on this one.')
-    end = await attempt(await changeProvider(workspace, conversation, conversation.threadId))
+    end = await attempt(await changeProvider(workspace, conversation))
   }
 
   const facts: Partial<TurnMeta> = { ...end.facts }
@@ -64,8 +66,15 @@ export async function execute(workspace: Workspace, job: Job, port: TurnPort): P
   return { ...end, facts }
 }
 
+/** A dead host's turn may be the only record of which thread the conversation is on. */
+async function currentConversation(workspace: Workspace, { turn }: Job): Promise<Conversation> {
+  await recover(workspace)
+  return workspace.conversation(turn.meta.conversationId)
+}
+
 /** Codex resumes a thread only on the provider that it began on, but forks it onto any. */
-async function changeProvider(workspace: Workspace, conversation: Conversation, threadId: string): Promise<string> {
+async function changeProvider(workspace: Workspace, conversation: Conversation): Promise<string> {
+  const threadId = threadOf(conversation)
   const fork = await forkThread(workspace.bridge.codex, { ...conversation, workspace: workspace.path, threadId })
   await moveThread(workspace, conversation, fork)
   return fork

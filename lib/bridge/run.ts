@@ -5,14 +5,13 @@ import type { Turn } from '../contract/turn.ts'
 import type { Image } from '../store/store.ts'
 import { enqueue } from '../system/lanes.ts'
 import { Approvals } from './approvals.ts'
-import { type Executed, execute, neverRan } from './execution.ts'
+import { type Executed, execute, type Job, neverRan } from './execution.ts'
 import { turnEvent } from './outcome.ts'
 import { Recorder } from './recorder.ts'
 import type { Caller, Settled } from './settle.ts'
 import type { Workspace } from './workspace.ts'
 
-export interface Plan extends Settled {
-  readonly turn: Turn
+export interface Plan extends Settled, Job {
   readonly images: readonly Image[]
   readonly approvalKey: string | undefined
   readonly caller: Caller

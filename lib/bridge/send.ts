@@ -89,6 +89,7 @@ async function record(workspace: Workspace, submission: Submission, caller: Call
     void submit(workspace, { conversationId: meta.conversationId, message: text, approvalKey }, caller).catch(() => {})
   const run = new Run(workspace, {
     ...settled,
+    first: last === undefined,
     turn: turnOf({ meta, prompt: message }),
     images,
     approvalKey,

@@ -6,7 +6,7 @@ import { OVERLONG_LINE, type TurnEnd, type TurnPort, type TurnSpec } from './eng
 import { execInvocation } from './exec-args.ts'
 import { parseExecLine } from './exec-events.ts'
 import { codexFailure } from './failure.ts'
-import { findRollout, readTurnFacts } from './rollout.ts'
+import { findRollout, readCompletedTurn, readTurnFacts, type TurnFacts } from './rollout.ts'
 
 /** The caller holds the thread's lock. */
 export async function runExec(codex: Codex, spec: TurnSpec, port: TurnPort): Promise<TurnEnd> {
@@ -16,8 +16,10 @@ export async function runExec(codex: Codex, spec: TurnSpec, port: TurnPort): Pro
   port.signal.throwIfAborted()
 
   let threadId: string | undefined
-  let completed = false
+  /** The facts of a completed turn, which are read while Codex shuts down. */
+  let completed: Promise<TurnFacts> | undefined
   let error: BridgeError | undefined
+  const rollout = async (): Promise<string | undefined> => threadId && findRollout(codex.home, threadId)
   const child = await codex.start(execInvocation(spec, launch, codex.home), (stream, line) => {
     if (line === null) return port.warn(OVERLONG_LINE)
     port.log(stream, line)
@@ -39,7 +41,7 @@ export async function runExec(codex: Codex, spec: TurnSpec, port: TurnPort): Pro
         error ??= codexFailure(event.text)
         return
       case 'completed':
-        completed = true
+        completed ??= rollout().then((path) => readCompletedTurn(path, since))
     }
   })
   const stop = (): void => void child.stop()
@@ -52,8 +54,7 @@ export async function runExec(codex: Codex, spec: TurnSpec, port: TurnPort): Pro
   if (port.signal.aborted || error) await child.stop()
   if (!completed || (exit.exitCode !== 0 && !port.signal.aborted)) error ??= child.failure(exit)
 
-  const rollout = threadId && (await findRollout(codex.home, threadId))
-  const facts = await readTurnFacts(rollout, since)
+  const facts = await (completed ?? readTurnFacts(await rollout(), since))
   // A review works in a child thread, so this one's usage and model are not its own.
   return { ...exit, error, facts: spec.review ? {} : facts, unheard: [] }
 }

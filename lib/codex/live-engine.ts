@@ -7,7 +7,7 @@ import type { TurnEnd, TurnPort, TurnSpec } from './engine.ts'
 import { codexFailure } from './failure.ts'
 import { TurnListener } from './live-listener.ts'
 import type { LiveThread, LiveThreads } from './live-threads.ts'
-import { readTurnFacts } from './rollout.ts'
+import { readCompletedTurn, readTurnFacts } from './rollout.ts'
 
 /** How long Codex gets to note in the thread that the turn was interrupted. */
 const INTERRUPT_GRACE_MS = 500
@@ -57,7 +57,7 @@ export async function runLive(threads: LiveThreads, spec: TurnSpec, port: TurnPo
   await stopping
   listener.close()
   server.listener = undefined
-  const facts = await readTurnFacts(thread.rollout, since)
+  const facts = await (outcome.error ? readTurnFacts : readCompletedTurn)(thread.rollout, since)
   // A failure may be mended by a fresh start, and a command must not outlive its turn, as it does not under `exec`.
   if (server.running && !outcome.error && listener.commands.size === 0) threads.keep(thread)
   else await threads.discard(thread)

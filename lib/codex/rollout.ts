@@ -1,6 +1,7 @@
 /** Reads what a turn really used from the end of its thread's rollout, a file that can be 700 MB long. */
 import { open, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 import { z } from 'zod'
 import { Slug } from '../contract/settings.ts'
 import { type TurnMeta, Usage } from '../contract/turn.ts'
@@ -11,7 +12,10 @@ const CHUNK_BYTES = 256 * 1024
 const HEAD_BYTES = 200
 const MAX_LINE_BYTES = 8 * 1024 * 1024
 const DAY_MS = 86_400_000
-const WANTED = /"type":"(turn_context|token_usage_record|token_count|task_started)"/
+const FLUSH_TRIES = 20
+const FLUSH_POLL_MS = 5
+const TURN_END = /"type":"task_complete"/
+const WANTED = /"type":"(turn_context|token_usage_record|token_count|task_started|task_complete)"/
 
 const TurnContext = z.object({
   turn_id: z.string().optional(),
@@ -61,6 +65,20 @@ export async function findRollout(home: string, threadId: string): Promise<strin
 /** The facts of the rollout's last turn, if it began at `since` or later. What cannot be read is left out. */
 export async function readTurnFacts(path: string | undefined, since: number): Promise<TurnFacts> {
   return path === undefined ? {} : scan(path, since).catch(() => ({}))
+}
+
+/** The same for a turn that Codex has just reported as completed, and may not have written out yet. */
+export async function readCompletedTurn(path: string | undefined, since: number): Promise<TurnFacts> {
+  for (let tries = 0; path !== undefined && tries < FLUSH_TRIES; tries++) {
+    if (await endsWithTurn(path).catch(() => true)) break
+    await delay(FLUSH_POLL_MS)
+  }
+  return readTurnFacts(path, since)
+}
+
+async function endsWithTurn(path: string): Promise<boolean> {
+  for await (const text of wantedLinesBackward(path)) return TURN_END.test(text.slice(0, HEAD_BYTES))
+  return false
 }
 
 async function scan(path: string, since: number): Promise<TurnFacts> {
