@@ -1,8 +1,9 @@
 /** Hands a turn whose time has come to its engine, on the thread that its conversation is on by then. */
+import type { Catalog } from '../codex/catalog.ts'
 import type { TurnEnd, TurnPort, TurnSpec } from '../codex/engine.ts'
 import { forkThread } from '../codex/forks.ts'
 import { PROVIDER_ID } from '../codex/launch.ts'
-import { findRollout } from '../codex/rollout.ts'
+import { findRollout, type TurnFacts } from '../codex/rollout.ts'
 import { BridgeError } from '../contract/errors.ts'
 import type { Conversation } from '../contract/responses.ts'
 import type { Settings } from '../contract/settings.ts'
@@ -41,8 +42,9 @@ export async function execute(workspace: Workspace, job: Job, port: TurnPort): P
     if (threadId === null) born = id
     port.thread(id)
   }
+  const completed = (facts: TurnFacts): void => void withEffort(catalog, facts).then(port.completed)
   const attempt = (id: string | null): Promise<TurnEnd> =>
-    engines.run(specOf(workspace, job, id), { ...port, thread }).catch(neverRan)
+    engines.run(specOf(workspace, job, id), { ...port, thread, completed }).catch(neverRan)
 
   let end = await attempt(threadId)
   // Between two providers of the user's own, it is for them to say whether the history may cross.
@@ -52,9 +54,7 @@ export async function execute(workspace: Workspace, job: Job, port: TurnPort): P
     end = await attempt(await changeProvider(workspace, conversation))
   }
 
-  const facts: Partial<TurnMeta> = { ...end.facts }
-  // With no effort asked for, the rollout names none, and the model's default applied.
-  if (facts.actualModel) facts.actualEffort ??= (await catalog.find(facts.actualModel))?.defaultReasoning ?? null
+  const facts: Partial<TurnMeta> = await withEffort(catalog, end.facts)
   const { sandbox } = job.settings
   if (facts.actualSandbox && facts.actualSandbox !== sandbox) {
     port.warn(
@@ -64,6 +64,12 @@ export async function execute(workspace: Workspace, job: Job, port: TurnPort): P
   // A first turn can fail before Codex has saved its thread, which then could never be resumed.
   if (born && end.error && !(await findRollout(codex.home, born))) facts.threadId = null
   return { ...end, facts }
+}
+
+/** With no effort asked for, the rollout names none, and the model's default applied. */
+async function withEffort(catalog: Catalog, facts: TurnFacts): Promise<TurnFacts> {
+  if (!facts.actualModel || facts.actualEffort) return { ...facts }
+  return { ...facts, actualEffort: (await catalog.find(facts.actualModel))?.defaultReasoning ?? null }
 }
 
 /** A dead host's turn may be the only record of which thread the conversation is on. */

@@ -1,9 +1,11 @@
 /** Keeps one unfinished turn: in memory, on disk and in the event feed, in step with each other. */
+import { isDeepStrictEqual } from 'node:util'
 import type { Stream } from '../codex/process.ts'
 import { BridgeError } from '../contract/errors.ts'
 import type { Item, Progress } from '../contract/items.ts'
 import { applyProgress, replyOf } from '../contract/progress.ts'
 import { type Turn, type TurnMeta, turnOf } from '../contract/turn.ts'
+import type { Draft } from '../store/files.ts'
 import type { TurnLog } from '../store/turn-log.ts'
 import { endedTurn, turnEvent } from './outcome.ts'
 import type { Workspace } from './workspace.ts'
@@ -16,6 +18,7 @@ export class Recorder {
   #items: readonly Item[] = []
   #seq = 0
   #log: TurnLog | undefined
+  #expected: { readonly turn: Turn; readonly draft: Promise<Draft | undefined> } | undefined
   #saving: Promise<void> = Promise.resolve()
 
   /** `onFault` hears of a write that failed while the turn ran. */
@@ -67,14 +70,24 @@ export class Recorder {
     }
   }
 
+  /** Drafts the likely final record. Nothing of it shows unless `finish` comes to the same. */
+  expect(changes: Partial<TurnMeta>): void {
+    if (this.#log === undefined) return
+    const turn = endedTurn(this.turn, changes)
+    this.#expected ??= { turn, draft: this.#workspace.store.draftTurn(turn).catch(() => undefined) }
+  }
+
   /** Never rejects: a turn that cannot be saved still reaches its caller, as a failure that holds the reply. */
   async finish(changes: Partial<TurnMeta>): Promise<Turn> {
     this.#log?.close()
     this.#log = undefined
     await this.#saving
     const turn = endedTurn(this.turn, changes)
+    const draft = await this.#expected?.draft
+    const asExpected = isDeepStrictEqual(turn, this.#expected?.turn)
     try {
-      await this.#workspace.store.saveTurn(turn)
+      if (!asExpected) await draft?.discard()
+      await this.#workspace.store.saveTurn(turn, asExpected ? draft : undefined)
       return turn
     } catch (cause) {
       const { message, code } = BridgeError.from(cause)

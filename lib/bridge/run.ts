@@ -32,6 +32,7 @@ export class Run {
   readonly #signal: AbortSignal
   readonly #steer = Promise.withResolvers<Steer | undefined>()
   readonly #finished = Promise.withResolvers<Turn>()
+  #endedAt: number | undefined
   #timer: NodeJS.Timeout | undefined
   /** The turn's final record. It never rejects. */
   readonly finished = this.#finished.promise
@@ -99,6 +100,10 @@ export class Run {
       warn: (text) => recorder.note('warning', text),
       log: (stream, line) => recorder.log(stream, line),
       ask: (ask, withdrawn) => this.approvals.ask(ask, withdrawn),
+      completed: (facts) => {
+        this.#endedAt ??= Date.now()
+        recorder.expect({ ...facts, state: 'done', exit_code: 0, duration_s: this.#seconds() })
+      },
       steerable: this.#steer.resolve,
     }
   }
@@ -123,18 +128,23 @@ export class Run {
     // A stop that came after Codex had completed the turn changes nothing.
     const stopped = aborted && error !== undefined
     const failure = stopped ? (reason instanceof BridgeError ? reason : undefined) : error
-    const { startedAt } = this.turn.meta
+    this.#endedAt ??= Date.now()
     const turn = await this.#recorder.finish({
       ...facts,
       state: failure ? (failure.code === 'interrupted' ? 'interrupted' : 'failed') : stopped ? 'cancelled' : 'done',
       exit_code: exitCode,
-      duration_s: startedAt === null ? null : (Date.now() - startedAt) / 1000,
+      duration_s: this.#seconds(),
       ...(signal && { signal }),
       ...(failure && { error: failure.message, errorCode: failure.code }),
     })
     this.#leave(turn)
     this.workspace.feed.emit(turnEvent(turn))
     if (!aborted) for (const text of unheard) this.#plan.resend(text)
+  }
+
+  #seconds(): number | null {
+    const { startedAt } = this.turn.meta
+    return startedAt === null || this.#endedAt === undefined ? null : (this.#endedAt - startedAt) / 1000
   }
 
   #leave(turn: Turn): void {

@@ -12,6 +12,7 @@ import { locateCodex } from './locate.ts'
 import { CodexProcess, type LineListener } from './process.ts'
 import { readUserConfig, type UserConfig } from './user-config.ts'
 
+const LOCATE_AGAIN_MS = 10_000
 const QUESTION_TIMEOUT_MS = 30_000
 
 const McpServers = z.array(z.object({ name: z.string(), enabled: z.boolean() }))
@@ -38,6 +39,7 @@ export class Codex {
   readonly home: string
   readonly #hosts: Hosts
   readonly #processes = new Set<CodexProcess>()
+  #found: { readonly program: string | undefined; readonly at: number } | undefined
   #closed = false
 
   constructor(options: CodexOptions, hosts: Hosts) {
@@ -49,9 +51,15 @@ export class Codex {
     this.#hosts = hosts
   }
 
-  /** Looked for each time, so that an install or an update needs no restart. */
+  /** Looked for again after a moment, so that an install or an update needs no restart. */
   find(): string | undefined {
-    return locateCodex({ ...this.options, platform: process.platform, arch: process.arch })
+    const { program, at = 0 } = this.#found ?? {}
+    if (program && Date.now() - at < LOCATE_AGAIN_MS && existsSync(program)) return program
+    this.#found = {
+      program: locateCodex({ ...this.options, platform: process.platform, arch: process.arch }),
+      at: Date.now(),
+    }
+    return this.#found.program
   }
 
   require(): string {

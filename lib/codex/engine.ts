@@ -40,6 +40,8 @@ export interface TurnPort {
   /** `withdrawn` aborts when Codex no longer waits for the answer. */
   ask(ask: Ask, withdrawn: AbortSignal): Promise<Verdict>
   steerable(steer: Steer): void
+  /** Codex has completed the turn and is shutting down. Its exit can still fail the turn. */
+  completed(facts: TurnFacts): void
 }
 
 export interface TurnEnd extends Exit {

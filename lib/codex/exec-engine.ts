@@ -19,7 +19,14 @@ export async function runExec(codex: Codex, spec: TurnSpec, port: TurnPort): Pro
   /** The facts of a completed turn, which are read while Codex shuts down. */
   let completed: Promise<TurnFacts> | undefined
   let error: BridgeError | undefined
-  const rollout = async (): Promise<string | undefined> => threadId && findRollout(codex.home, threadId)
+  // A review works in a child thread, so this one's usage and model are not its own.
+  const rollout = async (): Promise<string | undefined> =>
+    threadId && !spec.review ? findRollout(codex.home, threadId) : undefined
+  const complete = async (): Promise<TurnFacts> => {
+    const facts = await readCompletedTurn(await rollout(), since)
+    port.completed(facts)
+    return facts
+  }
   const child = await codex.start(execInvocation(spec, launch, codex.home), (stream, line) => {
     if (line === null) return port.warn(OVERLONG_LINE)
     port.log(stream, line)
@@ -41,7 +48,7 @@ export async function runExec(codex: Codex, spec: TurnSpec, port: TurnPort): Pro
         error ??= codexFailure(event.text)
         return
       case 'completed':
-        completed ??= rollout().then((path) => readCompletedTurn(path, since))
+        completed ??= complete()
     }
   })
   const stop = (): void => void child.stop()
@@ -55,6 +62,5 @@ export async function runExec(codex: Codex, spec: TurnSpec, port: TurnPort): Pro
   if (!completed || (exit.exitCode !== 0 && !port.signal.aborted)) error ??= child.failure(exit)
 
   const facts = await (completed ?? readTurnFacts(await rollout(), since))
-  // A review works in a child thread, so this one's usage and model are not its own.
-  return { ...exit, error, facts: spec.review ? {} : facts, unheard: [] }
+  return { ...exit, error, facts, unheard: [] }
 }

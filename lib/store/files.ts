@@ -46,16 +46,31 @@ export type NewFile = readonly [path: string, content: string | Uint8Array]
  * The usual libraries write through a link at `path`; this replaces the link.
  */
 export async function replaceFiles(...files: NewFile[]): Promise<void> {
+  await (await draftFiles(files)).commit()
+}
+
+/** Files that are on the disk, and not yet in their places. */
+export interface Draft {
+  commit(): Promise<void>
+  discard(): Promise<unknown>
+}
+
+export async function draftFiles(files: readonly NewFile[]): Promise<Draft> {
   const suffix = `.${randomBytes(4).toString('hex')}.tmp`
   const writes = files.map(([path, content]) => writeFile(path + suffix, content, { flag: 'wx', flush: true }))
-  try {
-    await Promise.all(writes)
-    for (const [path] of files) await renamePatiently(path + suffix, path)
-  } catch (error) {
+  const discard = async (): Promise<unknown> => {
     await Promise.allSettled(writes)
-    await Promise.allSettled(files.map(([path]) => rm(path + suffix, { force: true })))
+    return Promise.allSettled(files.map(([path]) => rm(path + suffix, { force: true })))
+  }
+  const fail = async (error: unknown): Promise<never> => {
+    await discard()
     throw error
   }
+  const commit = async (): Promise<void> => {
+    for (const [path] of files) await renamePatiently(path + suffix, path).catch(fail)
+  }
+  await Promise.all(writes).catch(fail)
+  return { commit, discard }
 }
 
 /** Windows refuses while a reader or a virus scanner has the target open. */

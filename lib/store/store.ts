@@ -1,11 +1,11 @@
 /** One workspace's `.bridge/`. It writes here, and passes reads to the worker. */
-import { existsSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { BridgeError } from '../contract/errors.ts'
 import { isUnfinished, type Turn } from '../contract/turn.ts'
 import { shieldBom } from '../system/text.ts'
-import { type NewFile, readBytes, replaceFiles, storeFailure } from './files.ts'
+import { type Draft, draftFiles, type NewFile, readBytes, replaceFiles, storeFailure } from './files.ts'
 import { readHandoff } from './handoff.ts'
 import type { RecordIds } from './indexer.ts'
 import { JournalReader } from './journal.ts'
@@ -60,14 +60,20 @@ export class Store {
     })
   }
 
+  /** Does the slow part of `saveTurn` ahead of time. */
+  async draftTurn(turn: Turn): Promise<Draft> {
+    this.layout.prepare()
+    return draftFiles(this.#stateFiles(turn))
+  }
+
   /** Records a turn's new state. A finished turn's items move from its journal into its JSON. */
-  saveTurn(turn: Turn): Promise<void> {
+  saveTurn(turn: Turn, draft?: Draft): Promise<void> {
     return this.#write('turns', [turn.id], async () => {
-      await replaceFiles(...this.#stateFiles(turn))
+      await (draft ?? (await draftFiles(this.#stateFiles(turn)))).commit()
       if (isUnfinished(turn.state)) return
       // Codex may have cleaned the workspace during the turn.
       if (turn.prompt && !existsSync(this.layout.file('prompt', turn.id))) await replaceFiles(this.#promptFile(turn))
-      await rm(this.layout.file('journal', turn.id), { force: true })
+      rmSync(this.layout.file('journal', turn.id), { force: true })
     })
   }
 

@@ -1,10 +1,13 @@
 /** Splits bytes into lines. Unlike `readline` and execa, it bounds the memory that one line can take. */
 
 const NEWLINE = 0x0a
+const RETURN = 0x0d
+const INITIAL_BYTES = 4096
 const MAX_LINE_BYTES = 32 * 1024 * 1024
 
 export class LineSplitter {
-  #parts: Buffer[] = []
+  /** Reused from line to line: a copy for each long line would pile up until the next collection. */
+  #buffer = Buffer.allocUnsafeSlow(INITIAL_BYTES)
   #bytes = 0
   readonly #onLine: (line: string | null) => void
   readonly #maxBytes: number
@@ -27,15 +30,18 @@ export class LineSplitter {
 
   /** Ends the current line. */
   flush(): void {
-    const line = this.#bytes > this.#maxBytes ? null : Buffer.concat(this.#parts).toString().replace(/\r$/, '')
-    this.#parts = []
+    const end = this.#buffer[this.#bytes - 1] === RETURN ? this.#bytes - 1 : this.#bytes
+    const line = this.#bytes > this.#maxBytes ? null : this.#buffer.toString('utf8', 0, end)
     this.#bytes = 0
     if (line !== '') this.#onLine(line)
   }
 
   #keep(part: Buffer): void {
+    const start = this.#bytes
     this.#bytes += part.length
-    if (this.#bytes > this.#maxBytes) this.#parts = []
-    else this.#parts.push(part)
+    if (this.#bytes > this.#maxBytes) return
+    if (this.#bytes > this.#buffer.length)
+      this.#buffer = Buffer.concat([this.#buffer], Math.min(2 * this.#bytes, this.#maxBytes))
+    part.copy(this.#buffer, start)
   }
 }

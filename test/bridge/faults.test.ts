@@ -1,5 +1,5 @@
 // Hosts that die, and a Codex that misbehaves.
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { describe, expect, onTestFinished } from 'vitest'
@@ -163,6 +163,8 @@ test.for([
     status: 502,
     body: { state: 'failed', threadId: null, error: expect.stringMatching(cause) },
   })
+  expect((await api.get('list')).conversations).toMatchObject([{ state: 'failed' }])
+  expect(readdirSync(join(world.workspace, '.bridge/inbox'))).toHaveLength(2)
 })
 
 test('garbage and a 40 MB line do not hide the reply, and stay out of the record', async ({ serve, world }) => {
