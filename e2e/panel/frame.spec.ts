@@ -1,20 +1,11 @@
 // Where the panel lives in DSH's page, and how it is reached.
 import { cpSync, existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { addWorkspace } from '../../scripts/add-workspace.ts'
 import { call } from '../../test/support/agent.ts'
 import { gate, refuse, run, say } from '../../test/support/model.ts'
-import {
-  addWorkspace,
-  button,
-  dshComposer,
-  expect,
-  expectAccessible,
-  openPanel,
-  panelOf,
-  tellAgent,
-  test,
-  visit,
-} from './page.ts'
+import { initRepository } from '../../test/support/programs.ts'
+import { button, dshComposer, expect, expectAccessible, openPanel, panelOf, tellAgent, test, visit } from './page.ts'
 
 test('the dock makes room for itself, resizes by pointer and keyboard, and remembers its width', async ({
   page,
@@ -107,11 +98,14 @@ test("a call by DSH's agent gets a card with its progress and reply, which opens
   world.model.script('as a job', say(job.wait, 'The job is done.'))
   world.model.script('count the files', run('echo seven'), say(held.wait, 'There are **seven**.'))
   world.model.script('doomed', refuse('The model is overloaded.'))
+  world.model.script('commit HEAD', say('The commit is sound.'))
+  await initRepository(world)
   agent.script(
     'ask Codex',
     () => call('codex_gpt', { message: 'count the files' }),
     () => call('codex_gpt', { message: 'doomed' }),
     () => call('codex_gpt', { message: 'as a job', run_in_background: true }),
+    () => call('codex_review', { commit: 'HEAD' }),
     () => 'Finished.',
   )
   const { origin } = await dsh.web()
@@ -129,6 +123,7 @@ test("a call by DSH's agent gets a card with its progress and reply, which opens
   await expect(cards.nth(2)).toContainText('Working')
   job.open()
   await expect(cards.nth(2)).toContainText('The job is done.')
+  await expect(cards.nth(3)).toContainText('The commit is sound.')
   await expectAccessible(page, 'article[aria-label=Codex]')
 
   await page.reload()

@@ -80,6 +80,22 @@ test("one of Codex's own threads is found and continued, and a held or lost one 
   expect(world.model.received('anyone there?').history).toEqual(['anyone there?'])
 })
 
+test('a thread of another provider goes on only in a fork that the user asks for', async ({ page, dsh, world }) => {
+  world.configureCodex({ tables: `[model_providers.local]\nname = "Local"\nbase_url = "${world.model.baseUrl}"` })
+  const threadId = await plainCodex(world, '-c', 'model_provider="local"', 'private')
+  const { origin, api } = await dsh.web()
+  await api.post('adopt', { threadId })
+  const panel = await openPanel(page, origin)
+  await panel.open('private')
+  await panel.send('more')
+  await expect(panel.log.getByRole('alert')).toContainText('This thread began on another model provider.')
+  expect(world.model.received('more')).toBeUndefined()
+  await panel.button('Continue in a fork').click()
+  await expect(panel.message).toHaveValue('more')
+  await panel.ask('more')
+  expect(world.model.received('more').history).toEqual(['private', 'Echo: private', 'more'])
+})
+
 test('a review of each kind of target opens a conversation', async ({ page, dsh, world }) => {
   await initRepository(world)
   const panel = await openPanel(page, (await dsh.web()).origin)

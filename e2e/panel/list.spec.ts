@@ -11,8 +11,8 @@ test('conversations are searched, renamed, exported, archived and deleted', asyn
   await api.post('send', { message: 'about locks' })
   const panel = await openPanel(page, origin)
   const rows = panel.library.getByRole('listitem')
-  const act = async (name: string) => {
-    await button(rows.first(), 'Actions').click()
+  const act = async (name: string, row = rows.first()) => {
+    await button(row, 'Actions').click()
     await page.getByRole('menuitem', { name, exact: true }).click()
   }
   await panel.button('Conversations').click()
@@ -30,12 +30,20 @@ test('conversations are searched, renamed, exported, archived and deleted', asyn
   await panel.dialog.getByRole('textbox').fill('锁 <i>')
   await button(panel.dialog, 'Rename').click()
   await expect(rows.first()).toContainText('锁 <i>')
-  const [download] = await Promise.all([page.waitForEvent('download'), act('Export as Markdown')])
-  expect(readFileSync(await download.path(), 'utf8')).toContain('Echo: about locks')
+  const exported = async (format: string) => {
+    const [download] = await Promise.all([page.waitForEvent('download'), act(`Export as ${format}`)])
+    return readFileSync(await download.path(), 'utf8')
+  }
+  expect(await exported('Markdown')).toContain('Echo: about locks')
+  expect(JSON.parse(await exported('JSON'))).toMatchObject({ title: '锁 <i>', turns: [{ reply: 'Echo: about locks' }] })
 
   await act('Archive')
   await expect(rows).toHaveText([/^缓存怎么设计/])
+  await act('Archive')
+  await expect(rows).toHaveCount(0)
   await panel.button('Archived').click()
+  await expect(rows).toHaveText([/^锁/, /^缓存怎么设计/])
+  await act('Unarchive', rows.last())
   await expect(rows).toHaveText([/^锁/])
   await act('Delete')
   await expectAccessible(page)
@@ -45,6 +53,7 @@ test('conversations are searched, renamed, exported, archived and deleted', asyn
   await button(panel.dialog, 'Delete').click()
   await expect(panel.library).toContainText('Nothing is archived.')
   expect((await api.get('list', { archived: true })).conversations).toEqual([])
+  expect((await api.get('list')).conversations).toMatchObject([{ title: '缓存怎么设计' }])
 })
 
 test("another caller's conversation appears and progresses, and the panel catches up after a restart", async ({

@@ -42,6 +42,20 @@ test('text grows mid-turn, survives a reload once, takes a steer, and the thread
   await expect(panel.live).toBeChecked()
 })
 
+test('during a live turn, Enter queues and Ctrl+Enter steers', async ({ page, dsh, world }) => {
+  const held = gate()
+  world.model.script('begin', say('Thinking ', held.wait, 'it over.'))
+  const panel = await openPanel(page, (await dsh.web({ config: { engine: 'live' } })).origin)
+  await panel.send('begin')
+  await expect(panel.log).toContainText('Thinking')
+  await panel.send('later')
+  await panel.message.fill('now')
+  await panel.message.press('Control+Enter')
+  await expect(panel.message).toHaveValue('')
+  held.open()
+  await expect(panel.turns).toHaveText([/^begin.*Steered.*Echo: now/, /^later.*Echo: later/])
+})
+
 test('one approval is allowed and one denied, and a change shows as a diff', async ({ page, dsh, world }) => {
   const made = (name: string) => existsSync(join(world.workspace, name))
   world.model.script(

@@ -1,5 +1,4 @@
 // Drives DSH's page and the panel in it, by what a user sees.
-import { randomUUID } from 'node:crypto'
 import { AxeBuilder } from '@axe-core/playwright'
 import type { Locator, Page } from '@playwright/test'
 import { test as base, expect } from '../support/fixtures.ts'
@@ -77,17 +76,6 @@ export async function openPanel(page: Page, origin: string) {
   const panel = panelOf(page)
   await expect(panel.message).toBeFocused()
   return panel
-}
-
-/** What DSH's own folder picker calls. */
-export async function addWorkspace(origin: string, path: string) {
-  const method = 'workspace.create'
-  const response = await fetch(`${origin}/api/${method}`, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload: { path } }),
-  })
-  expect(await response.json()).toMatchObject({ result: { ok: true } })
 }
 
 export const dshComposer = (page: Page) => page.locator('[data-slot=conversation] textarea')
