@@ -112,6 +112,10 @@ export class AppServer {
     return this.#process.stop()
   }
 
+  stopAfter(interrupt: () => Promise<unknown>): Promise<void> {
+    return this.#process.stopAfter(interrupt)
+  }
+
   #send(message: object): void {
     this.#process.write(`${JSON.stringify(message)}\n`)
   }

@@ -40,15 +40,14 @@ export async function runLive(threads: LiveThreads, spec: TurnSpec, port: TurnPo
     const { failure } = await listener.ended
     return failure === undefined ? { exitCode: 0, signal: null } : failed(codexFailure(failure))
   }
-  const interrupt = async (): Promise<void> => {
+  const interrupt = (): Promise<unknown> => {
     server.request(Anything, 'turn/interrupt', { threadId, turnId }).catch(() => {})
-    await Promise.race([listener.ended, delay(INTERRUPT_GRACE_MS)])
-    // An interrupt leaves the turn's background commands running.
-    await server.stop()
+    return Promise.race([listener.ended, delay(INTERRUPT_GRACE_MS)])
   }
   let stopping: Promise<void> | undefined
   const onAbort = (): void => {
-    stopping = interrupt()
+    // An interrupt alone leaves the turn's background commands running.
+    stopping = server.stopAfter(interrupt)
   }
   port.signal.addEventListener('abort', onAbort)
 

@@ -3,7 +3,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { BridgeError } from '../contract/errors.ts'
 import type { Hosts } from '../system/hosts.ts'
 import { LineSplitter } from '../system/lines.ts'
-import { stopChild } from '../system/process-tree.ts'
+import { freezeDescendants, stopChild, stopTree } from '../system/process-tree.ts'
 import { causeInStderr, codexFailure } from './failure.ts'
 import type { Launch } from './launch.ts'
 
@@ -97,6 +97,15 @@ export class CodexProcess {
       await this.exited
     })()
     return this.#stopping
+  }
+
+  /** Stops after `interrupt`. Codex then kills its commands itself, and can orphan a sandbox that was just starting. */
+  async stopAfter(interrupt: () => Promise<unknown>): Promise<void> {
+    const { pid } = this.#child
+    const commands = pid !== undefined && this.running ? await freezeDescendants(pid).catch(() => []) : []
+    await interrupt()
+    await this.stop()
+    await stopTree(commands).catch(() => {})
   }
 
   /** Why Codex ended without finishing its work. */

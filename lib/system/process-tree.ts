@@ -7,6 +7,8 @@ import { systemProgram } from './windows.ts'
 const TERMINATE_GRACE_MS = 2000
 const KILL_GRACE_MS = 2000
 const POLL_MS = 20
+/** Another user's process, such as one under `sudo`, cannot be frozen, and may never stop starting others. */
+const FREEZE_ROUNDS = 20
 const START_TOLERANCE_MS = 2000
 
 /** An id alone may have passed to another program; with its start time it names one process. */
@@ -30,17 +32,46 @@ export async function stopChild(pid: number): Promise<void> {
     await execa(systemProgram('taskkill.exe'), ['/PID', String(pid), '/T', '/F'], { reject: false })
     return
   }
-  let tree = await survivors((await listProcesses()).filter((row) => row.pid === pid))
+  await stopTree((await listProcesses()).filter((row) => row.pid === pid))
+}
+
+/** Terminates these processes and their descendants, and kills those that ignore it. */
+export async function stopTree(roots: readonly ProcessIdentity[]): Promise<void> {
+  let tree = roots.length > 0 ? await survivors(roots) : []
   for (const [signal, graceMs] of [
     ['SIGTERM', TERMINATE_GRACE_MS],
     ['SIGKILL', KILL_GRACE_MS],
   ] as const) {
-    for (const row of tree) send(row.pid, signal)
+    tree = await freeze(tree)
+    for (const next of [signal, 'SIGCONT'] as const) for (const row of tree) send(row.pid, next)
     for (const deadline = Date.now() + graceMs; tree.length > 0 && Date.now() < deadline; ) {
       await delay(POLL_MS)
       tree = await survivors(tree)
     }
   }
+}
+
+/** Freezes all that a child of this process has started, until `stopTree` is given the result. */
+export async function freezeDescendants(pid: number): Promise<ProcessRow[]> {
+  return process.platform === 'win32' ? [] : freeze((await listProcesses()).filter((row) => row.parent === pid))
+}
+
+/**
+ * Freezes a tree until it has stopped growing, and returns all of it.
+ * A child born between a listing and a signal would lose its parent, and with it the only link to the tree.
+ */
+async function freeze(known: readonly ProcessRow[]): Promise<ProcessRow[]> {
+  const frozen = new Map<number, ProcessRow>()
+  for (let fresh = known, round = 0; fresh.length > 0 && round < FREEZE_ROUNDS; round++) {
+    for (const row of fresh) {
+      send(row.pid, 'SIGSTOP')
+      frozen.set(row.pid, row)
+    }
+    // A failed listing must not leave the others frozen for good.
+    const tree = await survivors([...frozen.values()]).catch(() => [])
+    fresh = tree.filter((row) => !frozen.has(row.pid))
+  }
+  return [...frozen.values()]
 }
 
 /** Stops a process that a dead host left behind, if its id still names it. */
@@ -52,6 +83,6 @@ function send(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal)
   } catch {
-    // It ended on its own.
+    // It ended on its own, or is another user's.
   }
 }

@@ -1,0 +1,39 @@
+// Stopping a tree that grows while it is being stopped.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { execa } from 'execa'
+import { expect, onTestFinished } from 'vitest'
+import { freezeDescendants, stopChild, stopTree } from '../../lib/system/process-tree.ts'
+import { test } from '../support/fixtures.ts'
+import { running } from '../support/processes.ts'
+import type { World } from '../support/world.ts'
+
+/** Resolves once `script` has started a `sleep`. */
+async function startShell(world: World, script: string) {
+  const options = { cwd: world.workspace, env: world.env, extendEnv: false, stdio: 'ignore', reject: false } as const
+  const { pid } = execa('sh', ['-c', script], options)
+  onTestFinished(() => {
+    for (const left of running(world, '')) process.kill(left.pid, 'SIGKILL')
+  })
+  await expect.poll(() => running(world, '').some(({ line }) => line.startsWith('sleep')), { interval: 1 }).toBe(true)
+  return pid as number
+}
+
+test('a process that is started during the stop does not escape it', async ({ world }) => {
+  await stopChild(await startShell(world, 'for i in $(seq 1000); do setsid sleep 4245 & done; wait'))
+  expect(running(world, '')).toEqual([])
+})
+
+test('frozen descendants are stopped after their parent has gone', async ({ world }) => {
+  const pid = await startShell(world, 'setsid sleep 4247 & wait')
+  const commands = await freezeDescendants(pid)
+  process.kill(pid, 'SIGKILL')
+  await expect.poll(() => running(world, '')).toMatchObject([{ line: 'sleep 4247 ' }])
+  await stopTree(commands)
+  expect(running(world, '')).toEqual([])
+})
+
+test('a command can still clean up after itself', async ({ world }) => {
+  await stopChild(await startShell(world, "trap 'echo > cleaned; exit' TERM; sleep 4246 & wait"))
+  expect(existsSync(join(world.workspace, 'cleaned'))).toBe(true)
+})
