@@ -42,6 +42,7 @@ export class FreshIndex {
   #opened: Opened | undefined
   #touched = noIds()
   #timer: NodeJS.Timeout | undefined
+  #removals = 0
   /** The latest scan, and how the store was when it began. */
   #scanned = { handoff: '', folders: '', nextAt: 0, done: Promise.resolve() }
 
@@ -52,9 +53,26 @@ export class FreshIndex {
 
   /** Runs a query on an index that reflects the files. With `thorough`, it does not rely on the watchers. */
   async query<T>(read: (indexer: Indexer) => T, thorough = false): Promise<T> {
-    // Between these two the event loop polls, so the watchers report all that happened before the request.
-    await yieldToOthers()
-    await yieldToOthers()
+    await hearWatchers()
+    return this.#run(read, thorough)
+  }
+
+  /** Marks records as changed. They are indexed before the next query. */
+  touch(kind: keyof RecordIds, ids: readonly string[]): void {
+    for (const id of ids) if (RecordId.safeParse(id).success) this.#touched[kind].add(id)
+    // The bridge's own removals need no long wait.
+    this.#unschedule()
+    this.#schedule()
+  }
+
+  close(): void {
+    this.#unschedule()
+    this.#opened?.watchers.close()
+    this.#opened?.indexer.index.sql.close()
+    this.#opened = undefined
+  }
+
+  async #run<T>(read: (indexer: Indexer) => T, thorough: boolean): Promise<T> {
     for (let level = 0; ; ) {
       let opened: Opened | undefined
       try {
@@ -72,21 +90,6 @@ export class FreshIndex {
         if (!isIndexFault(error) || ++level === REMEDIES.length) throw error
       }
     }
-  }
-
-  /** Marks records as changed. They are indexed before the next query. */
-  touch(kind: keyof RecordIds, ids: readonly string[]): void {
-    for (const id of ids) if (RecordId.safeParse(id).success) this.#touched[kind].add(id)
-    // The bridge's own removals need no long wait.
-    this.#unschedule()
-    this.#schedule()
-  }
-
-  close(): void {
-    this.#unschedule()
-    this.#opened?.watchers.close()
-    this.#opened?.indexer.index.sql.close()
-    this.#opened = undefined
   }
 
   #current(remedy: Remedy): Opened {
@@ -120,12 +123,17 @@ export class FreshIndex {
   }
 
   #schedule(afterRemoval = false): void {
-    const refresh = (): void => {
+    const refresh = async (): Promise<void> => {
       this.#timer = undefined
+      const removals = this.#removals
+      await hearWatchers()
       // A fault here meets the next caller's query too, and is reported there.
-      this.query(() => {}).catch(() => {})
+      if (this.#removals === removals) await this.#run(() => {}, false).catch(() => {})
     }
-    if (afterRemoval) this.#unschedule()
+    if (afterRemoval) {
+      this.#removals++
+      this.#unschedule()
+    }
     this.#timer ??= setTimeout(refresh, afterRemoval ? REMOVAL_SETTLE_MS : WATCH_SETTLE_MS)
   }
 
@@ -167,6 +175,12 @@ export class FreshIndex {
     const stamp = (name: string): string => stampOf(join(this.#layout.root, name))
     return { handoff: stamp(HANDOFF_FILE), folders: INDEXED_FOLDERS.map(stamp).join() }
   }
+}
+
+/** Between these two the event loop polls, so the watchers report all that has happened so far. */
+async function hearWatchers(): Promise<void> {
+  await yieldToOthers()
+  await yieldToOthers()
 }
 
 /** SQLite writes in place, so a hard link would carry its writes out of the store too. */

@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path'
 import { addFile, INDEXED_FOLDERS, noIds, type RecordIds } from './indexer.ts'
 import { HANDOFF_FILE } from './layout.ts'
 
-/** The entries of the root whose change calls for a look at the store. */
+/** The entries of the root whose change calls for a look at the store. Of the others, only a removal does. */
 const ROOT_ENTRIES: readonly string[] = [HANDOFF_FILE, ...INDEXED_FOLDERS]
 
 export class Watchers {
@@ -17,7 +17,9 @@ export class Watchers {
     const report = (...path: string[]): void => onEvent(!existsSync(join(...path)))
     // The workspace is watched too: another process may be the one that creates the store.
     this.#watch(dirname(root), (name) => name === basename(root) && report(root))
-    this.#watch(root, (name) => ROOT_ENTRIES.includes(name) && report(root, name))
+    this.#watch(root, (name) => {
+      if (ROOT_ENTRIES.includes(name) || !existsSync(join(root, name))) report(root, name)
+    })
     for (const folder of INDEXED_FOLDERS) {
       this.#watch(join(root, folder), (name) => {
         if (addFile(folder === 'logs' ? this.#logged : this.#written, folder, name)) report(root, folder, name)

@@ -14,7 +14,8 @@ function outside() {
 }
 
 function plant(store: TestStore, name: string, target: string, link = symlinkSync) {
-  rmSync(store.path(name), { recursive: true, force: true })
+  // The worker may be in the middle of a write to the index.
+  rmSync(store.path(name), { recursive: true, force: true, maxRetries: 5 })
   link(target, store.path(name))
 }
 
