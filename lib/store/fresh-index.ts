@@ -15,6 +15,8 @@ import { isIndexFault, PAGE_BYTES } from './sql.ts'
 import { Watchers } from './watchers.ts'
 
 const WATCH_SETTLE_MS = 20
+/** With nobody to tell, indexing can wait, and leave the processor to a Codex that is starting. */
+const UNHEARD_SETTLE_MS = 1000
 /** Someone may be removing the whole store, and fails if the index is written meanwhile. */
 const REMOVAL_SETTLE_MS = 1000
 /** The pause between scans grows with the store, so that they take about one part in a hundred of the time. */
@@ -43,6 +45,7 @@ export class FreshIndex {
   #touched = noIds()
   #timer: NodeJS.Timeout | undefined
   #removals = 0
+  #heard = false
   /** The latest scan, and how the store was when it began. */
   #scanned = { handoff: '', folders: '', nextAt: 0, done: Promise.resolve() }
 
@@ -63,6 +66,12 @@ export class FreshIndex {
     // The bridge's own removals need no long wait.
     this.#unschedule()
     this.#schedule()
+  }
+
+  /** Says, ahead of a question, whether anyone listens for changes. */
+  setHeard(heard: boolean): void {
+    if (heard && !this.#heard) this.#unschedule()
+    this.#heard = heard
   }
 
   close(): void {
@@ -134,7 +143,8 @@ export class FreshIndex {
       this.#removals++
       this.#unschedule()
     }
-    this.#timer ??= setTimeout(refresh, afterRemoval ? REMOVAL_SETTLE_MS : WATCH_SETTLE_MS)
+    const settleMs = this.#heard ? WATCH_SETTLE_MS : UNHEARD_SETTLE_MS
+    this.#timer ??= setTimeout(refresh, afterRemoval ? REMOVAL_SETTLE_MS : settleMs)
   }
 
   #unschedule(): void {

@@ -9,6 +9,7 @@ import { tryJson } from '../system/json.ts'
 import { readText } from './files.ts'
 
 export const FORMAT_VERSION = 1
+const Format = z.object({ formatVersion: z.number() })
 
 const FOLDERS = ['outbox', 'inbox', 'logs', 'conversations', 'running'] as const
 export type Folder = (typeof FOLDERS)[number]
@@ -73,7 +74,7 @@ export class Layout {
         `${path} is a link or a file, where the bridge needs a real directory. Move it away.`,
       )
     })
-    const format = tryJson(z.object({ formatVersion: z.number() }), readText(join(this.root, 'format.json')) ?? '')
+    const format = tryJson(Format, readText(join(this.root, 'format.json')) ?? '')
     if (format && format.formatVersion > FORMAT_VERSION) {
       throw new BridgeError(
         'store_newer',

@@ -88,6 +88,10 @@ export class Reader {
     this.#index.touch(kind, ids)
   }
 
+  setHeard(heard: boolean): void {
+    this.#index.setHeard(heard)
+  }
+
   close(): void {
     this.#index.close()
   }

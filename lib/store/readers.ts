@@ -27,7 +27,7 @@ export class Readers extends EventEmitter<Record<string, [RecordIds]>> {
   ): Answer<Method> {
     if (this.#closed) throw shuttingDown()
     try {
-      return (await this.#rpc().ask(root, method, args)) as Awaited<Answer<Method>>
+      return (await this.#rpc().ask(root, method, args, this.listenerCount(root) > 0)) as Awaited<Answer<Method>>
     } catch (cause) {
       if (this.#closed) throw shuttingDown()
       if (cause instanceof Error) throw BridgeError.from(cause)

@@ -39,6 +39,7 @@ export class Store {
     return this.#readers.ask(this.layout.root, method, args)
   }
 
+  /** Changes are reported promptly from the next question on. */
   onChange(listener: (changed: RecordIds) => void): () => void {
     this.#readers.on(this.layout.root, listener)
     return () => this.#readers.off(this.layout.root, listener)

@@ -13,9 +13,10 @@ const readers = new Map<string, Reader>()
 
 const workerSide = {
   /** Rejects with an `ErrorBody`: an error's own fields do not survive the trip. */
-  async ask(root: string, method: keyof Reader, args: unknown[]): Promise<unknown> {
+  async ask(root: string, method: keyof Reader, args: unknown[], heard: boolean): Promise<unknown> {
     const reader = readers.get(root) ?? new Reader(root, (ids) => void host.changed(root, ids))
     readers.set(root, reader)
+    reader.setHeard(heard)
     try {
       return await Reflect.apply(reader[method], reader, args)
     } catch (error) {

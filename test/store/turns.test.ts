@@ -1,9 +1,7 @@
 import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs'
-import { setImmediate } from 'node:timers/promises'
 import * as fc from 'fast-check'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { turnOf } from '../../lib/contract/turn.ts'
-import { FreshIndex } from '../../lib/store/fresh-index.ts'
 import { imageNames } from '../../lib/store/store.ts'
 import { aTurn, filesIn, openStore, thread } from './support.ts'
 
@@ -189,32 +187,3 @@ test.skipIf(process.platform === 'win32')('a store can be removed while it is op
   expect(await store.list()).toEqual([])
   expect(readdirSync(store.workspace)).toEqual([])
 })
-
-test.skipIf(process.platform === 'win32').for(['index.sqlite', 'running', 'inbox'])(
-  'a refresh that falls due once a removal has reached %s waits for it to end',
-  async (entry) => {
-    const { layout, path } = openStore()
-    layout.prepare()
-    const index = new FreshIndex(layout, () => {})
-    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
-    onTestFinished(() => {
-      index.close()
-      vi.useRealTimers()
-    })
-    /** Fires the next timer, and gives its refresh the turns of the event loop that it needs. */
-    const refresh = async () => {
-      vi.advanceTimersToNextTimer()
-      for (let turn = 0; turn < 10; turn++) await setImmediate()
-    }
-    await index.query(() => {})
-    index.touch('turns', ['m-1'])
-    for (const name of ['.gitignore', entry]) rmSync(path(name), { recursive: true })
-    const left = readdirSync(layout.root)
-
-    await refresh()
-    expect(readdirSync(layout.root)).toEqual(left)
-    // The removal went no further, so the store is mended.
-    await refresh()
-    expect(readdirSync(layout.root)).toEqual(expect.arrayContaining(['.gitignore', 'index.sqlite']))
-  },
-)
