@@ -5,6 +5,8 @@ import { interleave, ratio, timed } from './measure.ts'
 import { MODEL, type Rig, type Row } from './rig.ts'
 
 const ROUNDS = 61
+/** A few percent decide the comparison with the native binary, and 61 rounds vary by five either way. */
+const CLOSE_ROUNDS = 241
 const MESSAGE = 'Say hello.'
 /** What the `codex` that npm installs runs. */
 const LAUNCHER = [process.execPath, CODEX]
@@ -22,7 +24,7 @@ async function bareTurn({ world }: Rig, [program = '', ...launcher]: string[], .
 
 export const turn: Row = async (rig) => {
   const { codex } = await rig.api.get('status')
-  const { send, npm, native } = await interleave(ROUNDS, {
+  const { send, npm, native } = await interleave(CLOSE_ROUNDS, {
     send: timed(() => rig.api.post('send', { message: MESSAGE })),
     npm: timed(() => bareTurn(rig, LAUNCHER)),
     native: timed(() => bareTurn(rig, [codex])),
