@@ -1,6 +1,6 @@
 /** `npm run bench [-- ROW...]`: runs the rows, prints a Markdown table, and fails when a target is missed. */
 import { availableParallelism, cpus } from 'node:os'
-import { buildTemplate } from '../e2e/support/dsh.ts'
+import { buildTemplate } from '../scripted/dsh.ts'
 import { holds, lineOf } from './measure.ts'
 import { outputOf, rollout } from './memory.ts'
 import { open, stream } from './panel.ts'

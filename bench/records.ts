@@ -2,8 +2,8 @@
 import { writeFileSync } from 'node:fs'
 import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import { type TurnMeta, UNKNOWN_META } from '../lib/contract/turn.ts'
-import { Layout } from '../lib/store/layout.ts'
-import { recordText } from '../lib/store/records.ts'
+import { Layout } from '../lib/store/files/layout.ts'
+import { recordText } from '../lib/store/files/records.ts'
 import { storeRoot } from '../lib/store/store.ts'
 
 const PROMPT_WORDS = 20

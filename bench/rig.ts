@@ -1,8 +1,8 @@
 /** What a row runs on: a new DSH with the packed plugin, the real Codex, and the scripted model. */
 import { join } from 'node:path'
-import { copyTemplate, dshEnvironment, patchHome, serveDsh } from '../e2e/support/dsh.ts'
-import { type Api, apiAt } from '../test/support/api.ts'
-import { createWorld, type World } from '../test/support/world.ts'
+import { type Api, apiAt } from '../scripted/api.ts'
+import { copyTemplate, dshEnvironment, patchHome, serveDsh } from '../scripted/dsh.ts'
+import { createWorld, type World } from '../scripted/world.ts'
 import type { Figure } from './measure.ts'
 import type { Reading } from './probe.ts'
 

@@ -1,8 +1,8 @@
 /** A store of 10,000 conversations against one of 1,000: first indexing, everyday requests, and search. */
 import { existsSync, mkdirSync, mkdtempSync, rmSync, statfsSync } from 'node:fs'
 import { join } from 'node:path'
+import { type Api, apiAt } from '../scripted/api.ts'
 import { addWorkspace } from '../scripts/add-workspace.ts'
-import { type Api, apiAt } from '../test/support/api.ts'
 import { type Figure, interleave, ms, ratio, timed } from './measure.ts'
 import { conversationId, QUERIES, writeStore } from './records.ts'
 import type { Rig, Row } from './rig.ts'

@@ -1,6 +1,6 @@
 /** A turn through `/send` against the same turn by the bare Codex CLI. */
 import { execa } from 'execa'
-import { CODEX } from '../test/support/codex-home.ts'
+import { CODEX } from '../scripted/codex-home.ts'
 import { interleave, ratio, timed } from './measure.ts'
 import { MODEL, type Rig, type Row } from './rig.ts'
 

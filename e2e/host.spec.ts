@@ -1,10 +1,10 @@
 // The plugin's routes and lifecycle inside the real DSH.
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { run, say, together } from '../test/support/model.ts'
+import { addPlugin, patchHome, TARBALL } from '../scripted/dsh.ts'
+import { run, say, together } from '../scripted/model.ts'
 import { running } from '../test/support/processes.ts'
 import { cli } from '../test/support/programs.ts'
-import { addPlugin, patchHome, TARBALL } from './support/dsh.ts'
 import { expect, test } from './support/fixtures.ts'
 
 test('a conversation is listed, read and continued after a restart', async ({ dsh, world }) => {

@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { execa } from 'execa'
-import { apiAt } from '../test/support/api.ts'
-import { ROOT } from '../test/support/codex-home.ts'
-import { addPlugin, dshEnvironment, serveDsh, TARBALL } from './support/dsh.ts'
+import { apiAt } from '../scripted/api.ts'
+import { ROOT } from '../scripted/codex-home.ts'
+import { addPlugin, dshEnvironment, serveDsh, TARBALL } from '../scripted/dsh.ts'
 import { test as base, expect } from './support/fixtures.ts'
 
 const test = base.extend<{ outside: string; expectWorking: (home: string) => Promise<void> }>({

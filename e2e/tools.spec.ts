@@ -1,8 +1,8 @@
 // The real DSH agent, calling the plugin's tools.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { call } from '../test/support/agent.ts'
-import { addFile, gate, refuse, run, say } from '../test/support/model.ts'
+import { call } from '../scripted/agent.ts'
+import { addFile, gate, refuse, run, say } from '../scripted/model.ts'
 import { running } from '../test/support/processes.ts'
 import { cli, initRepository } from '../test/support/programs.ts'
 import { expect, test } from './support/fixtures.ts'

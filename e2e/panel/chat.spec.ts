@@ -1,7 +1,7 @@
 // Asking, and reading the answer, on the exec engine.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { addFile, gate, hangUp, plan, refuse, run, say, think, together } from '../../test/support/model.ts'
+import { addFile, gate, hangUp, plan, refuse, run, say, think, together } from '../../scripted/model.ts'
 import { PNG } from '../../test/support/programs.ts'
 import { button, expect, expectAccessible, openPanel, test } from './page.ts'
 

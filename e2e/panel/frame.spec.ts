@@ -1,9 +1,9 @@
 // Where the panel lives in DSH's page, and how it is reached.
 import { cpSync, existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { call } from '../../scripted/agent.ts'
+import { gate, refuse, run, say } from '../../scripted/model.ts'
 import { addWorkspace } from '../../scripts/add-workspace.ts'
-import { call } from '../../test/support/agent.ts'
-import { gate, refuse, run, say } from '../../test/support/model.ts'
 import { initRepository } from '../../test/support/programs.ts'
 import { button, dshComposer, expect, expectAccessible, openPanel, panelOf, tellAgent, test, visit } from './page.ts'
 

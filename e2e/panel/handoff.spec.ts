@@ -1,7 +1,7 @@
 // Moving a conversation between the panel and Codex itself, and Codex's review and context.
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { gate, say } from '../../test/support/model.ts'
+import { gate, say } from '../../scripted/model.ts'
 import { initRepository, plainCodex } from '../../test/support/programs.ts'
 import { button, expect, expectAccessible, openPanel, test } from './page.ts'
 

@@ -1,7 +1,7 @@
 // Finding conversations, looking after them, and keeping up with the host.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { gate, say } from '../../test/support/model.ts'
+import { gate, say } from '../../scripted/model.ts'
 import { button, expect, expectAccessible, openPanel, test } from './page.ts'
 import { writeConversations } from './records.ts'
 

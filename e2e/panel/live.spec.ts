@@ -1,8 +1,8 @@
 // The live engine, as the panel shows it.
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { CODEX } from '../../test/support/codex-home.ts'
-import { addFile, callFunction, escalate, gate, say } from '../../test/support/model.ts'
+import { CODEX } from '../../scripted/codex-home.ts'
+import { addFile, callFunction, escalate, gate, say } from '../../scripted/model.ts'
 import { plainCodex } from '../../test/support/programs.ts'
 import { button, expect, expectAccessible, openPanel, test } from './page.ts'
 

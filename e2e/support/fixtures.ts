@@ -1,10 +1,10 @@
 // Playwright fixtures: each test has a world, a scripted agent and a DSH home of its own.
 import { join } from 'node:path'
 import { test as base } from '@playwright/test'
-import { type Agent, startAgent } from '../../test/support/agent.ts'
-import { apiAt } from '../../test/support/api.ts'
-import { createWorld, type World } from '../../test/support/world.ts'
-import { copyTemplate, dshEnvironment, patchHome, runHeadless, serveDsh } from './dsh.ts'
+import { type Agent, startAgent } from '../../scripted/agent.ts'
+import { apiAt } from '../../scripted/api.ts'
+import { copyTemplate, dshEnvironment, patchHome, runHeadless, serveDsh } from '../../scripted/dsh.ts'
+import { createWorld, type World } from '../../scripted/world.ts'
 
 export { expect } from '@playwright/test'
 

@@ -4,8 +4,8 @@ import { BridgeError } from '../contract/errors.ts'
 import type { Conversation } from '../contract/responses.ts'
 import { Store, storeRoot } from '../store/store.ts'
 import type { Bridge } from './bridge.ts'
-import { Feed } from './feed.ts'
-import type { Run } from './run.ts'
+import { Feed } from './events/feed.ts'
+import type { Run } from './turn/run.ts'
 
 export const hasStore = (directory: string): boolean => existsSync(storeRoot(directory))
 
@@ -24,7 +24,7 @@ export class Workspace {
 
   /** A conversation by its id, or by any thread that it has been on. */
   async conversation(id: string): Promise<Conversation> {
-    const conversation = await this.store.ask('find', id)
+    const conversation = await this.store.findConversation(id)
     if (conversation) return conversation
     const message = `${this.store.layout.root} has no conversation ${id}. Check the id and the workspace.`
     throw new BridgeError('not_found', message)
@@ -51,7 +51,7 @@ export class Workspace {
         return await work()
       } finally {
         // Any question indexes our writes, so the next holder sees them even where file watchers lag.
-        await this.store.ask('findAll', []).catch(() => {})
+        await this.store.findConversations([]).catch(() => {})
       }
     }
     return this.bridge.track(lanes.run(key, () => locks.holding(key, indexed, signal), signal))

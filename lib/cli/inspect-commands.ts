@@ -1,7 +1,7 @@
 /** The commands that look at the set-up, at no quota: `models`, `context` and `doctor`. */
 import type { Command } from 'commander'
-import { diagnose } from '../bridge/doctor.ts'
-import { context, models } from '../bridge/status.ts'
+import { diagnose } from '../bridge/inspect/doctor.ts'
+import { context, models } from '../bridge/inspect/status.ts'
 import { ContextRequest, parseRequest } from '../contract/requests.ts'
 import type { ContextResponse } from '../contract/responses.ts'
 import { EXIT } from './exit-codes.ts'

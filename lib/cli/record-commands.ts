@@ -1,8 +1,8 @@
 /** The commands on stored conversations: `list`, `read`, `export`, `promote` and `fork`. */
 import { type Command, Option } from 'commander'
-import { list, read } from '../bridge/conversations.ts'
-import { exportConversation, markdownOf } from '../bridge/export.ts'
-import { fork, promote } from '../bridge/handoff.ts'
+import { exportConversation, markdownOf } from '../bridge/conversations/export.ts'
+import { fork, promote } from '../bridge/conversations/handoff.ts'
+import { list, read } from '../bridge/conversations/records.ts'
 import {
   type Address,
   AddressRequest,

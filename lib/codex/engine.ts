@@ -3,8 +3,8 @@ import type { BridgeError } from '../contract/errors.ts'
 import type { Answers, Ask, Progress } from '../contract/items.ts'
 import type { Settings } from '../contract/settings.ts'
 import type { JsonSchema, ReviewTarget } from '../contract/turn.ts'
-import type { Exit, Stream } from './process.ts'
-import type { TurnFacts } from './rollout.ts'
+import type { Exit, Stream } from './launch/process.ts'
+import type { TurnFacts } from './threads/rollout.ts'
 
 export interface TurnSpec {
   readonly workspace: string

@@ -1,10 +1,10 @@
 /** Gives a turn to its engine, and sees to it that a thread has one writer. */
 import type { Locks } from '../system/locks.ts'
-import type { Codex } from './codex.ts'
 import { type TurnEnd, type TurnPort, type TurnSpec, threadLock } from './engine.ts'
-import { runExec } from './exec-engine.ts'
-import { runLive } from './live-engine.ts'
-import { LiveThreads } from './live-threads.ts'
+import { runExec } from './exec/engine.ts'
+import type { Codex } from './launch/program.ts'
+import { runLive } from './live/engine.ts'
+import { LiveThreads } from './live/threads.ts'
 
 export class Engines {
   readonly #codex: Codex

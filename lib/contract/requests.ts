@@ -149,6 +149,7 @@ export const AdoptRequest = z.object({ threadId: ThreadId })
 export const ExportRequest = z.object({ id: RecordId, format: z.enum(['markdown', 'json']).default('markdown') })
 export type ExportRequest = z.output<typeof ExportRequest>
 export const ImageRequest = z.object({ name: RecordId })
+export const ScriptRequest = z.object({ name: z.string().regex(/^[a-z][a-z-]*$/) })
 export const CallRequest = z.object({ callId: z.string() })
 
 export const ThreadsRequest = z.object({

@@ -41,7 +41,7 @@ export interface Defaults {
   readonly engine: Engine
 }
 
-interface Place {
+export interface Paths {
   readonly workspace: string
   readonly bridgeRoot: string
   /** The path of Codex, or `null` when it is missing. */
@@ -55,11 +55,11 @@ export interface ConversationPage {
   readonly warnings: readonly string[]
 }
 
-export interface ListResponse extends Place, ConversationPage {
+export interface ListResponse extends Paths, ConversationPage {
   readonly defaults: Defaults
 }
 
-export interface StatusResponse extends Place, Defaults {
+export interface StatusResponse extends Paths, Defaults {
   readonly codexVersion: string | null
   /** Advice only: it never blocks a send. */
   readonly loggedIn: boolean
@@ -133,9 +133,19 @@ export interface SteerResponse extends Accepted {
   readonly steered: boolean
 }
 
-export interface CancelResponse {
+export interface Done {
   readonly ok: true
+}
+
+export interface EditResponse extends Done {
   readonly conversationId: string
+}
+
+export interface AdoptResponse extends EditResponse {
+  readonly threadId: string | null
+}
+
+export interface CancelResponse extends EditResponse {
   readonly cancelledTurnIds: readonly string[]
 }
 

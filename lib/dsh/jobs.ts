@@ -1,6 +1,6 @@
 /** Runs a turn as a DSH job, under either shape of the jobs service. */
-import { narrate } from '../bridge/narration.ts'
-import type { Run } from '../bridge/run.ts'
+import { narrate } from '../bridge/turn/narration.ts'
+import type { Run } from '../bridge/turn/run.ts'
 import { messageOf } from '../contract/errors.ts'
 import { boundedResult, reportOf } from './report.ts'
 import type { Agent, JobOutcome, Jobs } from './services.ts'

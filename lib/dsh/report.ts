@@ -1,6 +1,6 @@
 /** What the agent reads of a turn. It always ends with the conversation's id, without which the agent cannot go on. */
-import { resultOf } from '../bridge/outcome.ts'
-import type { Run } from '../bridge/run.ts'
+import { resultOf } from '../bridge/turn/outcome.ts'
+import type { Run } from '../bridge/turn/run.ts'
 import type { TurnResult } from '../contract/responses.ts'
 
 /** The result, with a reply past `maxOutputChars` cut and a pointer to the whole of it. */

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Bridge } from '../bridge/bridge.ts'
-import { send } from '../bridge/send.ts'
+import { send } from '../bridge/turn/send.ts'
 import { BridgeError } from '../contract/errors.ts'
 import { parseRequest, SendRequest } from '../contract/requests.ts'
 import { boundedResult, idLine, reportOf } from './report.ts'

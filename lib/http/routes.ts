@@ -1,20 +1,21 @@
 /** What each route does. A route gets its input as sent, and returns the value to answer with. */
 
 import type { z } from 'zod'
-import { adopt } from '../bridge/address.ts'
-import { approve, cancel, steer } from '../bridge/control.ts'
-import { edit, image, list, read, remove } from '../bridge/conversations.ts'
-import { exportConversation } from '../bridge/export.ts'
-import { fork, listThreads, promote } from '../bridge/handoff.ts'
-import { resultOf } from '../bridge/outcome.ts'
-import { review } from '../bridge/review.ts'
-import type { Run } from '../bridge/run.ts'
-import { retry, send } from '../bridge/send.ts'
-import { context, models, status } from '../bridge/status.ts'
+import { adopt } from '../bridge/conversations/address.ts'
+import { exportConversation } from '../bridge/conversations/export.ts'
+import { fork, listThreads, promote } from '../bridge/conversations/handoff.ts'
+import { edit, image, list, read, remove } from '../bridge/conversations/records.ts'
+import { context, models, status } from '../bridge/inspect/status.ts'
+import { approve, cancel, steer } from '../bridge/turn/control.ts'
+import { resultOf } from '../bridge/turn/outcome.ts'
+import { review } from '../bridge/turn/review.ts'
+import type { Run } from '../bridge/turn/run.ts'
+import { retry, send } from '../bridge/turn/send.ts'
 import type { Workspace } from '../bridge/workspace.ts'
 import { BridgeError, ERROR_STATUS } from '../contract/errors.ts'
 import * as requests from '../contract/requests.ts'
 import type { Accepted, CallResponse } from '../contract/responses.ts'
+import { serveScript } from './scripts.ts'
 
 export type Route = (workspace: Workspace, input: unknown) => object | Promise<object>
 
@@ -61,6 +62,7 @@ export const GET: Readonly<Record<string, Route>> = {
     }
     return new Response(text, { headers })
   }),
+  script: route(requests.ScriptRequest, (_workspace, { name }) => serveScript(name)),
   image: route(requests.ImageRequest, (workspace, { name }) => {
     const { format, bytes } = image(workspace, name)
     return new Response(bytes, { headers: { 'content-type': `image/${format}` } })

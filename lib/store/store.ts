@@ -3,17 +3,20 @@ import { existsSync, rmSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { BridgeError } from '../contract/errors.ts'
+import type { ListRequest, ReadRequest } from '../contract/requests.ts'
+import type { Conversation, ConversationPage } from '../contract/responses.ts'
 import { isUnfinished, type Turn } from '../contract/turn.ts'
 import { shieldBom } from '../system/text.ts'
-import { type Draft, draftFiles, type NewFile, readBytes, replaceFiles, storeFailure } from './files.ts'
-import { readHandoff } from './handoff.ts'
-import type { RecordIds } from './indexer.ts'
-import { JournalReader } from './journal.ts'
-import { IMAGE_NAME, Layout } from './layout.ts'
-import type { Reader } from './reader.ts'
-import type { Answer, Readers } from './readers.ts'
-import { ConversationRecord, readRecord, recordText } from './records.ts'
-import { TurnLog } from './turn-log.ts'
+import { type Draft, draftFiles, type NewFile, readBytes, replaceFiles, storeFailure } from './files/io.ts'
+import { JournalReader } from './files/journal.ts'
+import { IMAGE_NAME, Layout } from './files/layout.ts'
+import { ConversationRecord, readRecord, recordText } from './files/records.ts'
+import { TurnLog } from './files/turn-log.ts'
+import type { RecordIds } from './index/indexer.ts'
+import type { Reader, TurnPage } from './index/reader.ts'
+import type { Answer, Readers } from './index/readers.ts'
+import type { TurnDigest } from './index/summary.ts'
+import { readHandoff } from './legacy/handoff.ts'
 
 export interface Image {
   readonly format: string
@@ -34,9 +37,64 @@ export class Store {
     this.#readers = readers
   }
 
-  /** Sees every write that has finished, and waits for the store's first indexing. */
-  ask<Method extends keyof Reader>(method: Method, ...args: Parameters<Reader[Method]>): Answer<Method> {
-    return this.#readers.ask(this.layout.root, method, args)
+  /** The `.bridge/` directory. */
+  get root(): string {
+    return this.layout.root
+  }
+
+  /** The path of a turn's whole reply, or of its output schema. */
+  filePath(kind: 'reply' | 'schema', turnId: string): string {
+    return this.layout.file(kind, turnId)
+  }
+
+  imagePath(name: string): string {
+    return this.layout.image(name)
+  }
+
+  list(request: ListRequest): Promise<ConversationPage> {
+    return this.#ask('list', request)
+  }
+
+  /** A conversation by its id, or by any thread that it has been on. */
+  findConversation(id: string): Promise<Conversation | undefined> {
+    return this.#ask('find', id)
+  }
+
+  /** Like `findConversation`, but it throws `not_found`. */
+  async conversation(id: string): Promise<Conversation> {
+    const conversation = await this.findConversation(id)
+    if (conversation) return conversation
+    throw new BridgeError('not_found', `${this.root} has no conversation ${id}. Check the id and the workspace.`)
+  }
+
+  /** One answer for each id. It is quicker than `findConversation`, because it never scans the files. */
+  findConversations(ids: readonly string[]): Promise<(Conversation | undefined)[]> {
+    return this.#ask('findAll', ids)
+  }
+
+  /** A conversation's turns, oldest first: all of them, or the newest `limit` before the turn `before`. */
+  readPage(conversationId: string, page?: Pick<ReadRequest, 'limit' | 'before'>): Promise<TurnPage> {
+    return this.#ask('page', conversationId, page)
+  }
+
+  /** Turns that do not exist are left out. */
+  readTurns(ids: readonly string[]): Promise<Turn[]> {
+    return this.#ask('turns', ids)
+  }
+
+  /** What the index knows of each of a conversation's turns, oldest first. */
+  digests(conversationId: string): Promise<TurnDigest[]> {
+    return this.#ask('digests', conversationId)
+  }
+
+  /** The queued and running turns, but for those in `exceptIds`. */
+  unfinishedTurns(exceptIds: readonly string[]): Promise<Turn[]> {
+    return this.#ask('unfinished', exceptIds)
+  }
+
+  /** Puts this process's writes into the index now, so that other processes see them even where watchers are slow. */
+  async updateIndex(): Promise<void> {
+    await this.#ask('findAll', [])
   }
 
   /** Changes are reported promptly from the next question on. */
@@ -104,7 +162,7 @@ export class Store {
 
   /** Removes our files. Those of the older tools stay, behind a mark that hides them. */
   async removeConversation(id: string): Promise<void> {
-    const { turns } = await this.ask('page', id)
+    const { turns } = await this.#ask('page', id)
     const ours = turns.filter(({ old }) => !old)
     const path = this.layout.file('conversation', id)
     // Marked first, so that a crash leaves no half of a conversation in the list.
@@ -121,6 +179,11 @@ export class Store {
     }
   }
 
+  /** Sees every write that has finished, and waits for the store's first indexing. */
+  #ask<Method extends keyof Reader>(method: Method, ...args: Parameters<Reader[Method]>): Answer<Method> {
+    return this.#readers.ask(this.layout.root, method, args)
+  }
+
   async #write(kind: keyof RecordIds, ids: readonly string[], work: () => Promise<void>): Promise<void> {
     try {
       this.layout.prepare()
@@ -129,7 +192,7 @@ export class Store {
       throw storeFailure(this.layout.root, cause)
     } finally {
       // Messages reach the worker in order, so a later question sees this write without our waiting here.
-      this.ask('touch', kind, ids).catch(() => {})
+      this.#ask('touch', kind, ids).catch(() => {})
     }
   }
 

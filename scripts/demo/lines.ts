@@ -1,6 +1,6 @@
 /** The demo's words, in English and Chinese. */
 import { titleOf } from '../../lib/system/text.ts'
-import type { ModelRequest } from '../../test/support/model.ts'
+import type { ModelRequest } from '../../scripted/model.ts'
 
 const CURL = `\`\`\`bash
 curl http://127.0.0.1:12530/api/codex-bridge/send \\

@@ -1,6 +1,6 @@
 /** What the demo's two scripted models say and do, in the language of the message. */
 import { setTimeout as delay } from 'node:timers/promises'
-import { call, type ToolCall } from '../../test/support/agent.ts'
+import { call, type ToolCall } from '../../scripted/agent.ts'
 import {
   addFile,
   escalate,
@@ -11,7 +11,7 @@ import {
   say,
   think,
   together,
-} from '../../test/support/model.ts'
+} from '../../scripted/model.ts'
 import { type Lines, linesFor } from './lines.ts'
 
 const PIECE = /[\s\S]{1,12}/gu

@@ -3,10 +3,10 @@ import { cpSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import type { Turn } from '../../lib/contract/turn.ts'
-import { Readers } from '../../lib/store/readers.ts'
+import { Readers } from '../../lib/store/index/readers.ts'
 import { Store, storeRoot } from '../../lib/store/store.ts'
-import { CODEX, ROOT } from '../../test/support/codex-home.ts'
-import { type Model, say } from '../../test/support/model.ts'
+import { CODEX, ROOT } from '../../scripted/codex-home.ts'
+import { type Model, say } from '../../scripted/model.ts'
 
 const MODEL = 'gpt-5.5'
 const README =
@@ -34,9 +34,9 @@ export async function seedWorkspace(cwd: string, env: NodeJS.ProcessEnv, model: 
   const readers = new Readers()
   const store = new Store(cwd, readers)
   try {
-    const pages = await Promise.all([false, true].map((archived) => store.ask('list', { archived })))
+    const pages = await Promise.all([false, true].map((archived) => store.list({ archived })))
     for (const { id, createdAt } of pages.flatMap(({ conversations }) => conversations)) {
-      const turns = (await store.ask('page', id)).turns.filter(({ state }) => state === 'done')
+      const turns = (await store.readPage(id)).turns.filter(({ state }) => state === 'done')
       let threadId: string | undefined
       for (const turn of turns) {
         threadId = await replay(turn, threadId)

@@ -1,10 +1,10 @@
 /** The demo's surroundings: the real Codex and the real DSH, with scripted models and homes of their own. */
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { dshEnvironment } from '../../e2e/support/dsh.ts'
-import { startAgent } from '../../test/support/agent.ts'
-import { CODEX, writeCodexHome } from '../../test/support/codex-home.ts'
-import { startModel } from '../../test/support/model.ts'
+import { startAgent } from '../../scripted/agent.ts'
+import { CODEX, writeCodexHome } from '../../scripted/codex-home.ts'
+import { dshEnvironment } from '../../scripted/dsh.ts'
+import { startModel } from '../../scripted/model.ts'
 import { playAgent, playGpt } from './scenes.ts'
 import { seedWorkspace } from './seed.ts'
 

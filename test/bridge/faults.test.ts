@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { describe, expect, onTestFinished } from 'vitest'
+import { gate, run, say, together } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
-import { gate, run, say, together } from '../support/model.ts'
 import { running } from '../support/processes.ts'
 import { cli, FAKE_THREAD, fakeCodex } from '../support/programs.ts'
 

@@ -2,9 +2,9 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { ROOT } from '../support/codex-home.ts'
+import { ROOT } from '../../scripted/codex-home.ts'
+import { gate, run, say, USAGE } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
-import { gate, run, say, USAGE } from '../support/model.ts'
 import { running } from '../support/processes.ts'
 import { cli, codexApp, fakeCodex, PNG, plainCodex } from '../support/programs.ts'
 

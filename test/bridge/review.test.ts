@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import { say } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
-import { say } from '../support/model.ts'
 import { cli, git, initRepository } from '../support/programs.ts'
 
 test('a review is a conversation that can be continued, with its usage unknown', async ({ api, world }) => {

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import { gate, refuse, run, say } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
-import { gate, refuse, run, say } from '../support/model.ts'
 import { running } from '../support/processes.ts'
 import { cli } from '../support/programs.ts'
 

@@ -2,9 +2,9 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { describe, expect, onTestFinished } from 'vitest'
-import { CODEX } from '../support/codex-home.ts'
+import { CODEX } from '../../scripted/codex-home.ts'
+import { addFile, gate, refuse, run, say, startModel } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
-import { addFile, gate, refuse, run, say, startModel } from '../support/model.ts'
 import { codexProcesses } from '../support/processes.ts'
 import { cli, git, initRepository } from '../support/programs.ts'
 

@@ -2,8 +2,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect } from 'vitest'
+import { addFile, gate, hangUp, plan, refuse, run, say, think, together, USAGE } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
-import { addFile, gate, hangUp, plan, refuse, run, say, think, together, USAGE } from '../support/model.ts'
 import { running } from '../support/processes.ts'
 import { codexApp, PNG } from '../support/programs.ts'
 

@@ -2,10 +2,10 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { launchOf } from '../../lib/codex/launch.ts'
-import { findAllowRules } from '../../lib/codex/rules.ts'
+import { launchOf } from '../../lib/codex/launch/launch.ts'
+import { findAllowRules } from '../../lib/codex/launch/rules.ts'
+import { run } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
-import { run } from '../support/model.ts'
 
 function writeRules(layer, text) {
   mkdirSync(join(layer, 'rules'), { recursive: true })

@@ -2,8 +2,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import { gate, run, say } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
-import { gate, run, say } from '../support/model.ts'
 import { codexProcesses } from '../support/processes.ts'
 
 const MCP_SERVER = `require('node:readline').createInterface(process.stdin).on('line', (line) => {

@@ -2,8 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import { addFile, callFunction, callTool, escalate, gate, refuse, run, say } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
-import { addFile, callFunction, callTool, escalate, gate, refuse, run, say } from '../support/model.ts'
 import { running } from '../support/processes.ts'
 import { fakeCodex, plainCodex } from '../support/programs.ts'
 

@@ -1,8 +1,8 @@
 import { mkdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { expect } from 'vitest'
-import { locateCodex } from '../../lib/codex/locate.ts'
-import { CODEX } from '../support/codex-home.ts'
+import { locateCodex } from '../../lib/codex/launch/locate.ts'
+import { CODEX } from '../../scripted/codex-home.ts'
 import { test } from '../support/fixtures.ts'
 
 function machine({ dir }, platform) {

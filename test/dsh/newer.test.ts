@@ -5,8 +5,8 @@ import { Context } from '@deepseek-ai/cordis'
 import { expect, onTestFinished, vi } from 'vitest'
 import { requestedWorkspace } from '../../lib/dsh/workspaces.ts'
 import * as plugin from '../../lib/index.ts'
+import { gate, run, say } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
-import { gate, run, say } from '../support/model.ts'
 import { running } from '../support/processes.ts'
 
 async function load(world, services) {

@@ -4,8 +4,8 @@ import { request } from 'node:http'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { LIMITS } from '../../lib/contract/limits.ts'
+import { gate, say } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
-import { gate, say } from '../support/model.ts'
 import { FAKE_THREAD, fakeCodex, PNG } from '../support/programs.ts'
 
 const json = { 'content-type': 'application/json' }

@@ -6,7 +6,7 @@ const { archived, ...listed } = SAMPLE
 
 test('the sample lists each kind of record, newest first, none damaged', async () => {
   const store = openSample()
-  const page = await store.ask('list', { archived: false })
+  const page = await store.list({ archived: false })
   expect(page.warnings).toEqual([])
   expect(page.conversations.map(({ id }) => id)).toEqual(Object.values(listed))
   expect(page.conversations.map((row) => [row.title, row.turnCount, row.state, row.legacy, row.damaged])).toEqual([
@@ -24,12 +24,17 @@ test('old records are continued, renamed and deleted with their files untouched'
   const store = openSample()
   const before = filesIn(store.layout.root)
   for (const id of [SAMPLE.handoff, SAMPLE.threadInJson]) {
-    const { turnCount, threadId, legacy, createdAt } = await store.ask('find', id)
+    const { turnCount, threadId, legacy, createdAt } = await store.findConversation(id)
     await store.addTurn(aTurn(id, 'And then?', 'OK', { threadId }), [])
     await store.editConversation(id, { title: 'Renamed' }, createdAt)
-    expect(await store.ask('find', threadId)).toMatchObject({ id, title: 'Renamed', legacy, turnCount: turnCount + 1 })
+    expect(await store.findConversation(threadId)).toMatchObject({
+      id,
+      title: 'Renamed',
+      legacy,
+      turnCount: turnCount + 1,
+    })
     await store.removeConversation(id)
-    expect(await store.ask('findAll', [id, threadId])).toEqual([undefined, undefined])
+    expect(await store.findConversations([id, threadId])).toEqual([undefined, undefined])
   }
   expect(await store.ids({ q: '缓存' })).toEqual([])
   expect(filesIn(store.layout.root)).toMatchObject(before)
@@ -50,7 +55,7 @@ describe('dsh-codex-handoff', () => {
       const store = openSample()
       await store.list()
       store.put('conversations.json', text)
-      const { conversations, warnings } = await store.ask('list', { archived: false })
+      const { conversations, warnings } = await store.list({ archived: false })
       expect(warnings).toEqual([expect.stringMatching(/conversations\.json is damaged/)])
       expect(conversations.map(({ id }) => id)).toEqual(Object.values(listed))
       expect(conversations[2]).toMatchObject({ turnCount: 3, title: expect.stringContaining('缓存过期') })
@@ -74,7 +79,7 @@ describe('dsh-codex-handoff', () => {
     store.put('outbox/m-1.prompt.md', 'Hello')
     store.put('inbox/m-1.json', { conversationId: 'c-1', state: 'running' })
     expect(await store.list()).toMatchObject([{ id: 'c-1', state: 'interrupted' }])
-    expect(await store.ask('unfinished', [])).toEqual([])
+    expect(await store.unfinishedTurns([])).toEqual([])
   })
 
   test('a conversation added later is noticed, also by questions asked at the same moment', async () => {
@@ -91,7 +96,7 @@ describe('dsh-codex-handoff', () => {
 
 describe('gpt_bridge.ps1', () => {
   test('the thread comes from the JSON, else from the log, else is unknown', async () => {
-    const rows = await openSample().ask('findAll', [SAMPLE.threadInJson, SAMPLE.threadInLog, SAMPLE.noReply])
+    const rows = await openSample().findConversations([SAMPLE.threadInJson, SAMPLE.threadInLog, SAMPLE.noReply])
     expect(rows.map((row) => row.threadId)).toEqual([
       '019d8e31-6c2f-7a19-b0d4-58e7a3c1f962',
       '019d8812-f5a0-7c36-a7e9-14b2d6c80e35',
@@ -136,7 +141,7 @@ describe('gpt_bridge.ps1', () => {
   test('its other files make no conversation and no warning', async () => {
     const store = openStore()
     for (const name of ['threads.json', 'queue/m-1.prompt.md', 'inbox/notes.json']) store.put(name, '[1]')
-    expect(await store.ask('list', { archived: false })).toEqual({ conversations: [], nextCursor: null, warnings: [] })
+    expect(await store.list({ archived: false })).toEqual({ conversations: [], nextCursor: null, warnings: [] })
   })
 })
 
@@ -177,7 +182,7 @@ describe('a damaged record is shown as damaged and hides no other', () => {
     ['a missing prompt', SAMPLE.promoted, 'outbox/m-20261209-141027-3e58c1d4.prompt.md', () => undefined],
   ] as const)('%s', async ([, id, name, harm]) => {
     const store = openSample()
-    const { turnCount } = await store.ask('find', id)
+    const { turnCount } = await store.findConversation(id)
     const harmed = harm(readFileSync(store.path(name)))
     if (harmed === undefined) rmSync(store.path(name))
     else store.put(name, harmed)
@@ -192,7 +197,7 @@ describe('a damaged record is shown as damaged and hides no other', () => {
   test("a conversation's own file, which an edit then refuses to overwrite", async () => {
     const store = openSample()
     store.put(`conversations/${SAMPLE.renamed}.json`, '{"title": "Fla')
-    expect(await store.ask('find', SAMPLE.renamed)).toMatchObject({ damaged: true, turnCount: 2 })
+    expect(await store.findConversation(SAMPLE.renamed)).toMatchObject({ damaged: true, turnCount: 2 })
     await expect(store.editConversation(SAMPLE.renamed, { archived: true }, 0)).rejects.toThrow(/Mend it or remove it/)
   })
 

@@ -2,7 +2,7 @@
 import { readdirSync, rmSync } from 'node:fs'
 import { setImmediate } from 'node:timers/promises'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { FreshIndex } from '../../lib/store/fresh-index.ts'
+import { FreshIndex } from '../../lib/store/index/fresh-index.ts'
 import { openStore } from './support.ts'
 
 async function openIndex() {

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { Readers } from '../../lib/store/readers.ts'
+import { Readers } from '../../lib/store/index/readers.ts'
 import { Store } from '../../lib/store/store.ts'
 
 const NOBODY = 65534
@@ -13,7 +13,7 @@ const readers = new Readers()
 // No permission stops root. The worker is loaded first, since the checkout may be closed to other users.
 if (account === 'unprivileged' && process.getuid?.() === 0) {
   const empty = mkdtempSync(join(tmpdir(), 'bridge-store-'))
-  await new Store(empty, readers).ask('list', { archived: false })
+  await new Store(empty, readers).list({ archived: false })
   rmSync(empty, { recursive: true })
   process.setuid?.(NOBODY)
 }
@@ -29,7 +29,7 @@ const outcome = async (work: () => unknown) => {
 const results = {
   add: await outcome(() => store.addTurn(turn, [])),
   edit: await outcome(() => store.editConversation(turn.meta.conversationId, { title: turn.prompt }, 0)),
-  search: await outcome(() => store.ask('list', { archived: false, q: 'flaky' })),
+  search: await outcome(() => store.list({ archived: false, q: 'flaky' })),
 }
 console.log(JSON.stringify(results))
 await readers.close()

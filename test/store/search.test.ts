@@ -67,7 +67,7 @@ test('a search finds exactly the conversations that hold each of its words, page
       const found: string[] = []
       let cursor: string | undefined
       do {
-        const page = await store.ask('list', { q, archived: false, limit: 7, cursor })
+        const page = await store.list({ q, archived: false, limit: 7, cursor })
         found.push(...page.conversations.map(({ id }) => id))
         cursor = page.nextCursor ?? undefined
       } while (cursor)

@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os'
 import { dirname, join, relative } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { type TurnMeta, turnOf, UNKNOWN_META } from '../../lib/contract/turn.ts'
-import { newId } from '../../lib/store/layout.ts'
-import { Readers } from '../../lib/store/readers.ts'
+import { newId } from '../../lib/store/files/layout.ts'
+import { Readers } from '../../lib/store/index/readers.ts'
 import { Store, storeRoot } from '../../lib/store/store.ts'
-import { ROOT } from '../support/codex-home.ts'
+import { ROOT } from '../../scripted/codex-home.ts'
 
 /** The conversations of `.bridge-sample/`. */
 export const SAMPLE = {
@@ -51,14 +51,14 @@ export function newReaders() {
 export function openStore(workspace = temporaryDirectory(), readers = newReaders()) {
   const store = new Store(workspace, readers)
   const path = (name: string) => join(store.layout.root, name)
-  const list = async (request = {}) => (await store.ask('list', { archived: false, ...request })).conversations
+  const list = async (request = {}) => (await store.list({ archived: false, ...request })).conversations
   return Object.assign(store, {
     workspace,
     readers,
     path,
     list,
     ids: async (request = {}) => (await list(request)).map(({ id }) => id),
-    turns: async (id: string) => (await store.ask('page', id)).turns,
+    turns: async (id: string) => (await store.readPage(id)).turns,
     /** Writes a file as another tool would. */
     put(name: string, content: string | Buffer | object) {
       mkdirSync(dirname(path(name)), { recursive: true })
@@ -88,9 +88,9 @@ export async function viewOf(store: TestStore, queries: string[]) {
   const threads = conversations.flatMap(({ threadId, earlierThreadIds }) => [threadId ?? [], earlierThreadIds].flat())
   return {
     conversations,
-    digests: await Promise.all(conversations.map(({ id }) => store.ask('digests', id))),
-    owners: (await store.ask('findAll', threads)).map((conversation) => conversation?.id),
-    unfinished: (await store.ask('unfinished', [])).map(({ id }) => id).sort(),
+    digests: await Promise.all(conversations.map(({ id }) => store.digests(id))),
+    owners: (await store.findConversations(threads)).map((conversation) => conversation?.id),
+    unfinished: (await store.unfinishedTurns([])).map(({ id }) => id).sort(),
     found: await Promise.all(queries.map((q) => store.ids({ q }))),
   }
 }

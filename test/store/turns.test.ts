@@ -10,7 +10,7 @@ const delta = (text: string) => ({ type: 'delta', itemId: 'a', text })
 test('looking at a workspace does not create its store', async () => {
   const store = openStore()
   expect(await store.list()).toEqual([])
-  expect(await store.ask('find', 'c-1')).toBeUndefined()
+  expect(await store.findConversation('c-1')).toBeUndefined()
   expect(readdirSync(store.workspace)).toEqual([])
 })
 
@@ -33,7 +33,7 @@ test('any text is read back unchanged', async () => {
     fc.asyncProperty(text, text, async (prompt, reply) => {
       const turn = aTurn('c-1', prompt, reply)
       await store.addTurn(turn, [])
-      expect(await store.ask('turns', [turn.id])).toEqual([turn])
+      expect(await store.readTurns([turn.id])).toEqual([turn])
     }),
     { seed: 1, numRuns: 60 },
   )
@@ -43,14 +43,14 @@ test('a running turn is read from its journal and its log, less a line that is h
   const store = openStore()
   const turn = aTurn('c-1', 'Go', '', { state: 'running' })
   await store.addTurn(turn, [])
-  expect(await store.ask('find', thread(7))).toBeUndefined()
+  expect(await store.findConversation(thread(7))).toBeUndefined()
   const log = store.openLog(turn.id)
   log.append('stdout', JSON.stringify({ type: 'thread.started', thread_id: thread(7) }))
   log.close()
   store.put(`running/${turn.id}.jsonl`, `${['你', '好', '!'].map((text) => JSON.stringify(delta(text))).join('\n')}`)
-  expect(await store.ask('unfinished', [])).toMatchObject([{ reply: '你好', seq: 2, meta: { threadId: thread(7) } }])
-  expect(await store.ask('unfinished', [turn.id])).toEqual([])
-  expect(await store.ask('find', thread(7))).toMatchObject({ id: 'c-1', state: 'running' })
+  expect(await store.unfinishedTurns([])).toMatchObject([{ reply: '你好', seq: 2, meta: { threadId: thread(7) } }])
+  expect(await store.unfinishedTurns([turn.id])).toEqual([])
+  expect(await store.findConversation(thread(7))).toMatchObject({ id: 'c-1', state: 'running' })
 })
 
 test('a follower gets each line of the journal once', () => {
@@ -88,8 +88,8 @@ test('the list comes newest first, in pages that miss nothing when times are equ
   const created_at = '2026-05-01T00:00:00.000Z'
   for (const id of ['c-2', 'c-1', 'c-会话 4', 'c-3']) await store.addTurn(aTurn(id, id, 'OK', { created_at }), [])
   await store.addTurn(aTurn('c-1', 'later'), [])
-  const first = await store.ask('list', { archived: false, limit: 2 })
-  const second = await store.ask('list', { archived: false, limit: 2, cursor: first.nextCursor })
+  const first = await store.list({ archived: false, limit: 2 })
+  const second = await store.list({ archived: false, limit: 2, cursor: first.nextCursor })
   expect([...first.conversations, ...second.conversations].map(({ id }) => id)).toEqual([
     'c-1',
     'c-会话 4',
@@ -104,11 +104,11 @@ test('a conversation is read backwards in pages whose spans meet', async () => {
   const store = openStore()
   const turns = ['one', 'two', 'three'].map((prompt) => aTurn('c-1', prompt))
   for (const turn of turns) await store.addTurn(turn, [])
-  const newest = await store.ask('page', 'c-1', { limit: 2 })
+  const newest = await store.readPage('c-1', { limit: 2 })
   expect(newest).toEqual({ turns: turns.slice(1), nextBefore: turns[1].id, span: { from: turns[1].at, to: Infinity } })
-  const oldest = await store.ask('page', 'c-1', { limit: 2, before: newest.nextBefore })
+  const oldest = await store.readPage('c-1', { limit: 2, before: newest.nextBefore })
   expect(oldest).toEqual({ turns: [turns[0]], nextBefore: null, span: { from: 0, to: turns[1].at } })
-  await expect(store.ask('page', 'c-2', { before: turns[1].id })).rejects.toMatchObject({ code: 'not_found' })
+  await expect(store.readPage('c-2', { before: turns[1].id })).rejects.toMatchObject({ code: 'not_found' })
 })
 
 test('a conversation can be renamed, archived and moved to a thread, and its earlier thread still finds it', async () => {
@@ -121,7 +121,7 @@ test('a conversation can be renamed, archived and moved to a thread, and its ear
   expect(await store.list()).toEqual([])
   const moved = { id: 'c-1', title: '新标题', threadId: thread(2), earlierThreadIds: [thread(1)] }
   expect(await store.list({ archived: true })).toMatchObject([moved])
-  expect(await store.ask('findAll', [thread(1), thread(2), thread(3)])).toMatchObject([moved, moved, undefined])
+  expect(await store.findConversations([thread(1), thread(2), thread(3)])).toMatchObject([moved, moved, undefined])
 })
 
 test('deleting a conversation removes all of its files, images and logs included, and no other', async () => {

@@ -6,8 +6,8 @@ import { test as base } from 'vitest'
 import { Bridge } from '../../lib/bridge/bridge.ts'
 import { Config, optionsOf } from '../../lib/config.ts'
 import { createHandler } from '../../lib/http/handler.ts'
-import { type Api, apiAt } from './api.ts'
-import { createWorld, type World } from './world.ts'
+import { type Api, apiAt } from '../../scripted/api.ts'
+import { createWorld, type World } from '../../scripted/world.ts'
 
 export async function serveBridge(world: World, config = {}, extraEnv = {}) {
   const env = { ...world.env, ...extraEnv }

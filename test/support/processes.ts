@@ -1,6 +1,6 @@
 // Finds what a world's Codex has left running. It reads /proc, so it needs Linux.
 import { readdirSync, readFileSync } from 'node:fs'
-import type { World } from './world.ts'
+import type { World } from '../../scripted/world.ts'
 
 /** Every live process with this world's Codex home in its environment, but for DSH and the command line. */
 export function codexProcesses(world: World) {

@@ -3,8 +3,8 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { execa } from 'execa'
-import { CODEX, ROOT } from './codex-home.ts'
-import type { World } from './world.ts'
+import { CODEX, ROOT } from '../../scripted/codex-home.ts'
+import type { World } from '../../scripted/world.ts'
 
 const within = (world: World, env = {}) => ({ cwd: world.workspace, env: { ...world.env, ...env }, extendEnv: false })
 

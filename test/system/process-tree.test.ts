@@ -4,9 +4,9 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, onTestFinished } from 'vitest'
 import { freezeDescendants, stopChild, stopTree } from '../../lib/system/process-tree.ts'
+import type { World } from '../../scripted/world.ts'
 import { test } from '../support/fixtures.ts'
 import { running } from '../support/processes.ts'
-import type { World } from '../support/world.ts'
 
 /** Resolves once `script` has started a `sleep`. */
 async function startShell(world: World, script: string) {

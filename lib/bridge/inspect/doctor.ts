@@ -1,0 +1,69 @@
+/** Checks all that a turn depends on. A check that fails says what to do. */
+import { access, constants } from 'node:fs/promises'
+import { BridgeError } from '../../contract/errors.ts'
+import type { StatusResponse } from '../../contract/responses.ts'
+import { storeFailure } from '../../store/files/io.ts'
+import { list } from '../conversations/records.ts'
+import { hasStore, type Workspace } from '../workspace.ts'
+import { status } from './status.ts'
+
+/** The oldest release that the engines' tests have been run against. */
+const OLDEST_CODEX = '0.150.1'
+const NAMED_DAMAGES = 5
+
+export interface Check {
+  readonly name: 'codex' | 'version' | 'login' | 'store' | 'locks'
+  readonly ok: boolean
+  /** What was found, and the remedy when it is not ok. */
+  readonly detail: string
+}
+
+export interface Diagnosis extends StatusResponse {
+  readonly ok: boolean
+  readonly checks: readonly Check[]
+}
+
+export async function diagnose(workspace: Workspace): Promise<Diagnosis> {
+  const { bridge } = workspace
+  const found = await status(workspace)
+  const { codex, codexVersion, loggedIn, problem } = found
+  const fault = problem?.error ?? ''
+  const recent = codexVersion !== null && codexVersion.localeCompare(OLDEST_CODEX, 'en', { numeric: true }) >= 0
+  const outdated = `${codexVersion} is older than ${OLDEST_CODEX}. Run \`npm install -g @openai/codex@latest\`.`
+  const checks: Check[] = [{ name: 'codex', ok: codex !== null, detail: codex ?? fault }]
+  if (codex !== null) {
+    checks.push(
+      { name: 'version', ok: recent, detail: recent ? codexVersion : codexVersion === null ? fault : outdated },
+      { name: 'login', ok: loggedIn, detail: loggedIn ? 'an account, or a provider that needs none' : fault },
+    )
+  }
+  checks.push(
+    await attempt('store', () => checkStore(workspace)),
+    await attempt('locks', () => bridge.hosts.enlist().then(() => bridge.stateDirectory)),
+  )
+  return { ok: checks.every(({ ok }) => ok), checks, ...found }
+}
+
+function attempt(name: Check['name'], check: () => Promise<string>): Promise<Check> {
+  return check().then(
+    (detail) => ({ name, ok: true, detail }),
+    (error: unknown) => ({ name, ok: false, detail: BridgeError.from(error).message }),
+  )
+}
+
+async function checkStore(workspace: Workspace): Promise<string> {
+  const { root } = workspace.store.layout
+  const pages = await Promise.all([false, true].map((archived) => list(workspace, { archived })))
+  await access(hasStore(workspace.path) ? root : workspace.path, constants.W_OK).catch((cause: unknown) => {
+    throw storeFailure(root, cause)
+  })
+  const conversations = pages.flatMap((page) => page.conversations)
+  const damaged = conversations.filter((conversation) => conversation.damaged).map(({ id }) => id)
+  const faults = [...(pages[0]?.warnings ?? [])]
+  if (damaged.length > 0) {
+    const some = damaged.slice(0, NAMED_DAMAGES).join(', ')
+    faults.push(`${damaged.length} damaged (${some}). \`codex-bridge read <id>\` names the files to mend or remove.`)
+  }
+  if (faults.length > 0) throw new BridgeError('store_failed', faults.join(' '))
+  return `${root}, ${conversations.length} conversations`
+}

@@ -1,0 +1,63 @@
+/** What a turn comes to: its final record, its event, and the result that callers get. */
+import type { FileChange, Item } from '../../contract/items.ts'
+import { replyOf } from '../../contract/progress.ts'
+import type { BridgeEvent, TurnResult } from '../../contract/responses.ts'
+import { type Turn, type TurnMeta, turnOf } from '../../contract/turn.ts'
+
+export function turnEvent(turn: Turn): BridgeEvent {
+  return { type: 'turn', conversationId: turn.meta.conversationId, turnId: turn.id, state: turn.state, turn }
+}
+
+/** The turn with nothing left running or pending in it. */
+export function endedTurn({ meta, prompt, items }: Turn, changes: Partial<TurnMeta>): Turn {
+  const settled = items
+    // Codex announces the error that ends a turn as a warning first.
+    .filter(
+      (item) => !(item.type === 'warning' && changes.errorCode !== 'timeout' && changes.error?.includes(item.text)),
+    )
+    .map((item): Item => {
+      if (item.type === 'approval' && item.decision === 'pending') return { ...item, decision: 'expired' }
+      return 'status' in item && item.status === 'running' ? { ...item, status: 'failed' } : item
+    })
+  return turnOf({ meta: { ...meta, ...changes }, prompt, items: settled, reply: replyOf(settled) })
+}
+
+export function resultOf({ id, state, reply, items, meta }: Turn): TurnResult {
+  const warnings = items.flatMap((item) => (item.type === 'warning' ? item.text : []))
+  let structured: unknown
+  if (meta.outputSchema && state === 'done') {
+    try {
+      structured = JSON.parse(reply)
+    } catch {
+      warnings.push('The reply is not JSON, although "outputSchema" asked for it.')
+    }
+  }
+  return {
+    conversationId: meta.conversationId,
+    threadId: meta.threadId,
+    turnId: id,
+    reply,
+    state,
+    actualModel: meta.actualModel,
+    actualEffort: meta.actualEffort,
+    actualSandbox: meta.actualSandbox,
+    usage: meta.usage,
+    warnings,
+    changedFiles: changedFiles(items),
+    ...(structured !== undefined && { structured }),
+    ...(meta.error !== undefined && { error: meta.error, code: meta.errorCode ?? 'codex_failed' }),
+  }
+}
+
+/** Each file once. One that was added and then edited is still new. */
+function changedFiles(items: readonly Item[]): TurnResult['changedFiles'] {
+  const kinds = new Map<string, FileChange['kind']>()
+  const changes = items.flatMap((item) =>
+    item.type === 'fileChange' && item.status === 'completed' ? item.changes : [],
+  )
+  for (const { path, kind, movedTo } of changes) {
+    if (movedTo !== undefined) kinds.set(path, 'delete').set(movedTo, 'add')
+    else if (kind !== 'update' || !kinds.has(path)) kinds.set(path, kind)
+  }
+  return [...kinds].map(([path, kind]) => ({ path, kind }))
+}

@@ -1,0 +1,42 @@
+/** The command line of one `codex exec`. The prompt is never on it. */
+import { relative } from 'node:path'
+import type { ReviewTarget } from '../../contract/turn.ts'
+import type { TurnSpec } from '../engine.ts'
+import type { Launch } from '../launch/launch.ts'
+import type { Invocation } from '../launch/program.ts'
+import { findAllowRules } from '../launch/rules.ts'
+
+/** A resumed thread remembers neither model, effort nor sandbox, so every turn passes all three. */
+export function execInvocation(spec: TurnSpec, launch: Launch, home: string): Invocation {
+  const { workspace, threadId, settings, review, outputSchema } = spec
+  // `--image` splits its value at commas, which a workspace's path may hold.
+  const images = spec.images.map((image) => `--image=${relative(workspace, image)}`)
+  // Only then, because the flag also drops the rules that forbid.
+  const ignoreRules = settings.sandbox === 'read-only' && findAllowRules(home, workspace) !== undefined
+  return {
+    cwd: workspace,
+    launch,
+    command: ['exec'],
+    overrides: {
+      approval_policy: 'never',
+      model_reasoning_effort: settings.reasoning,
+      review_model: review && settings.model,
+    },
+    args: [
+      '--json',
+      '--skip-git-repo-check',
+      // Codex refuses these after a subcommand.
+      `--sandbox=${settings.sandbox}`,
+      `--cd=${workspace}`,
+      ...(settings.model === null ? [] : [`--model=${settings.model}`]),
+      ...(settings.isolate === 'full' ? ['--ignore-user-config'] : []),
+      ...(ignoreRules ? ['--ignore-rules'] : []),
+      ...(outputSchema ? [`--output-schema=${outputSchema.file}`] : []),
+      ...(review ? ['review', reviewFlag(review)] : [...(threadId ? ['resume', threadId] : []), ...images, '--', '-']),
+    ],
+  }
+}
+
+function reviewFlag(target: ReviewTarget): string {
+  return target.type === 'uncommitted' ? '--uncommitted' : `--${target.type}=${target.ref}`
+}

@@ -1,0 +1,146 @@
+/** The user's Codex: where it is, and how it is started. */
+import { existsSync, statSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { z } from 'zod'
+import { BridgeError } from '../../contract/errors.ts'
+import type { Isolation, Provider } from '../../contract/settings.ts'
+import type { Hosts } from '../../system/hosts.ts'
+import { tryJson } from '../../system/json.ts'
+import { type Launch, launchOf, type Overrides, overrideArgs } from './launch.ts'
+import { locateCodex } from './locate.ts'
+import { CodexProcess, type LineListener } from './process.ts'
+import { readUserConfig, type UserConfig } from './user-config.ts'
+
+const LOCATE_AGAIN_MS = 10_000
+const QUESTION_TIMEOUT_MS = 30_000
+
+const McpServers = z.array(z.object({ name: z.string(), enabled: z.boolean() }))
+
+export interface CodexOptions {
+  readonly command: string | undefined
+  readonly provider: Provider | undefined
+  readonly env: NodeJS.ProcessEnv
+  readonly insideDsh: boolean
+  readonly installPrefix: string
+}
+
+export interface Invocation {
+  /** Without it, a directory that holds no project's settings. */
+  readonly cwd?: string
+  readonly launch: Launch
+  readonly command: readonly string[]
+  readonly overrides?: Overrides
+  readonly args?: readonly string[]
+}
+
+export class Codex {
+  readonly options: CodexOptions
+  readonly home: string
+  readonly #hosts: Hosts
+  readonly #processes = new Set<CodexProcess>()
+  #found: { readonly program: string | undefined; readonly at: number } | undefined
+  #closed = false
+
+  constructor(options: CodexOptions, hosts: Hosts) {
+    const { env } = options
+    this.options = options
+    // On Windows, Codex ignores the HOME that Git and others set.
+    const user = (process.platform !== 'win32' && env.HOME) || homedir()
+    this.home = resolve(env.CODEX_HOME || join(user, '.codex'))
+    this.#hosts = hosts
+  }
+
+  /** Looked for again after a moment, so that an install or an update needs no restart. */
+  find(): string | undefined {
+    const { program, at = 0 } = this.#found ?? {}
+    if (program && Date.now() - at < LOCATE_AGAIN_MS && existsSync(program)) return program
+    this.#found = {
+      program: locateCodex({ ...this.options, platform: process.platform, arch: process.arch }),
+      at: Date.now(),
+    }
+    return this.#found.program
+  }
+
+  require(): string {
+    const program = this.find()
+    if (program) return program
+    const { command } = this.options
+    throw new BridgeError(
+      'codex_missing',
+      command === undefined
+        ? 'Codex was not found. Install it with `npm install -g @openai/codex`, or put its path in DSH_CODEX_BRIDGE_CODEX.'
+        : `Codex was not found at "${command}". Correct the "command" setting, DSH_CODEX_BRIDGE_CODEX or CODEX_BIN.`,
+    )
+  }
+
+  config(): UserConfig {
+    return readUserConfig(this.home)
+  }
+
+  /** Changes when the user edits their config or logs in, neither of which a running Codex notices. */
+  setupStamp(): string {
+    return ['config.toml', 'auth.json']
+      .map((name) => statSync(join(this.home, name), { throwIfNoEntry: false })?.ctimeMs)
+      .join()
+  }
+
+  /** With `asUser`, Codex runs as it does from the user's terminal: on their provider, not on ours. */
+  launch({ asUser = false } = {}): Launch {
+    const provider = asUser ? undefined : this.options.provider
+    return launchOf({ ...this.options, provider, config: this.config(), isolate: 'off', mcpServers: [] })
+  }
+
+  async isolatedLaunch(cwd: string, isolate: Isolation): Promise<Launch> {
+    const mcpServers = isolate === 'mcp' ? await this.mcpServers(cwd, await this.isolatedLaunch(cwd, 'plugins')) : []
+    return launchOf({ ...this.options, config: this.config(), isolate, mcpServers })
+  }
+
+  /** The enabled servers, of every layer of configuration. */
+  async mcpServers(cwd: string, launch: Launch): Promise<string[]> {
+    const servers = await this.json(McpServers, { cwd, launch, command: ['mcp', 'list'], args: ['--json'] })
+    return servers.filter(({ enabled }) => enabled).map(({ name }) => name)
+  }
+
+  async start(invocation: Invocation, onLine: LineListener): Promise<CodexProcess> {
+    const { cwd = existsSync(this.home) ? this.home : tmpdir(), launch, command, overrides, args = [] } = invocation
+    const program = this.require()
+    await this.#hosts.enlist()
+    if (this.#closed) throw new BridgeError('interrupted', 'The bridge is shutting down. Try again once it is back.')
+    const all = [...command, ...overrideArgs({ ...launch.overrides, ...overrides }), ...args]
+    const child = new CodexProcess({ ...launch, program, args: all, cwd }, this.#hosts, onLine)
+    this.#processes.add(child)
+    void child.exited.then(() => this.#processes.delete(child))
+    return child
+  }
+
+  /** Runs a command that only prints something. */
+  async output(invocation: Invocation): Promise<string> {
+    const lines: string[] = []
+    const child = await this.start(invocation, (stream, line) => stream === 'stdout' && lines.push(line ?? ''))
+    child.endInput()
+    const timer = setTimeout(() => void child.stop(), QUESTION_TIMEOUT_MS)
+    const exit = await child.exited
+    clearTimeout(timer)
+    if (exit.exitCode !== 0) throw child.failure(exit)
+    return lines.join('\n')
+  }
+
+  async json<Schema extends z.ZodType>(schema: Schema, invocation: Invocation): Promise<z.output<Schema>> {
+    const value = tryJson(schema, await this.output(invocation))
+    if (value !== undefined) return value
+    const command = ['codex', ...invocation.command].join(' ')
+    throw new BridgeError('codex_failed', `\`${command}\` printed something unexpected. Update Codex and the bridge.`)
+  }
+
+  async version(): Promise<string> {
+    const text = await this.output({ launch: this.launch({ asUser: true }), command: [], args: ['--version'] })
+    return /\d+\.\d+\S*/.exec(text)?.[0] ?? text.trim()
+  }
+
+  /** Stops whatever still runs. */
+  async close(): Promise<void> {
+    this.#closed = true
+    await Promise.all([...this.#processes].map((child) => child.stop()))
+  }
+}

@@ -1,0 +1,47 @@
+/** The route table. The host must have a handler for each row, and the panel takes its types from here. */
+import type { z } from 'zod'
+import * as In from './requests.ts'
+import type * as Out from './responses.ts'
+
+export interface Route<Schema extends z.ZodType = z.ZodType, Body = unknown> {
+  readonly request: Schema
+  /** Never set. It only carries the type of the JSON answer, which is `never` for a file or a stream. */
+  readonly response?: Body
+}
+
+function takes<Schema extends z.ZodType>(request: Schema): { gives<Body>(): Route<Schema, Body> } {
+  return { gives: () => ({ request }) }
+}
+
+export const GET = {
+  list: takes(In.ListRequest).gives<Out.ListResponse>(),
+  read: takes(In.ReadRequest).gives<Out.ReadResponse>(),
+  status: takes(In.WorkspaceRequest).gives<Out.StatusResponse>(),
+  models: takes(In.WorkspaceRequest).gives<Out.ModelsResponse>(),
+  threads: takes(In.ThreadsRequest).gives<Out.ThreadsResponse>(),
+  context: takes(In.ContextRequest).gives<Out.ContextResponse>(),
+  call: takes(In.CallRequest).gives<Out.CallResponse>(),
+  events: takes(In.WorkspaceRequest).gives<never>(),
+  export: takes(In.ExportRequest).gives<never>(),
+  image: takes(In.ImageRequest).gives<never>(),
+  script: takes(In.ScriptRequest).gives<never>(),
+} as const
+
+export const POST = {
+  send: takes(In.SendRequest).gives<Out.Accepted | Out.TurnResult>(),
+  retry: takes(In.RetryRequest).gives<Out.Accepted | Out.TurnResult>(),
+  review: takes(In.ReviewRequest).gives<Out.Accepted | Out.TurnResult>(),
+  steer: takes(In.SteerRequest).gives<Out.SteerResponse>(),
+  approve: takes(In.ApproveRequest).gives<Out.Done>(),
+  cancel: takes(In.ConversationRequest).gives<Out.CancelResponse>(),
+  promote: takes(In.AddressRequest).gives<Out.MoveResponse>(),
+  fork: takes(In.AddressRequest).gives<Out.MoveResponse>(),
+  adopt: takes(In.AdoptRequest).gives<Out.AdoptResponse>(),
+  rename: takes(In.RenameRequest).gives<Out.EditResponse>(),
+  archive: takes(In.ArchiveRequest).gives<Out.EditResponse>(),
+  delete: takes(In.ConversationRequest).gives<Out.EditResponse>(),
+} as const
+
+/** A route's request once it is checked, with its defaults filled in. */
+export type RouteRequest<Row extends Route> = z.output<Row['request']>
+export type RouteResponse<Row> = Row extends Route<z.ZodType, infer Body> ? Body : never

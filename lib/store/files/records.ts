@@ -1,0 +1,54 @@
+/** The two JSON files that the bridge writes: a turn's, and a conversation's. */
+import { z } from 'zod'
+import { BridgeError, messageOf } from '../../contract/errors.ts'
+import { Item } from '../../contract/items.ts'
+import { Slug, ThreadId } from '../../contract/settings.ts'
+import { TurnMeta } from '../../contract/turn.ts'
+import { readText } from './io.ts'
+import { FORMAT_VERSION } from './layout.ts'
+
+const formatVersion = z.literal(FORMAT_VERSION, 'it was written by a newer release')
+
+export const TurnRecord = TurnMeta.extend({
+  formatVersion,
+  created_at: z.iso.datetime({ offset: true }),
+  items: z.array(Item),
+})
+
+/** What no turn holds. The file exists only once there is something to say. */
+export const ConversationRecord = z.looseObject({
+  formatVersion,
+  createdAt: z.number(),
+  title: z.string().optional(),
+  archived: z.boolean().optional(),
+  /** Hides a conversation whose old records we may not remove. */
+  deleted: z.boolean().optional(),
+  /** Set by adoption, a fork or a promotion. It wins over the turns' threads. */
+  threadId: ThreadId.optional(),
+  earlierThreadIds: z.array(ThreadId).optional(),
+  /** What an adopted thread last used, until it has a turn of ours. */
+  model: Slug.nullable().optional(),
+  reasoning: Slug.nullable().optional(),
+})
+export type ConversationRecord = z.infer<typeof ConversationRecord>
+
+/** `undefined` when the file is absent. An error names the file and what is wrong with it. */
+export function readRecord<Schema extends z.ZodType>(path: string, schema: Schema): z.output<Schema> | undefined {
+  const text = readText(path)
+  if (text === undefined) return undefined
+  try {
+    return schema.parse(JSON.parse(text))
+  } catch (cause) {
+    throw damage(path, cause)
+  }
+}
+
+export function damage(path: string, cause: unknown): BridgeError {
+  const issue = cause instanceof z.ZodError ? cause.issues[0] : undefined
+  const reason = issue ? [issue.path.join('.'), issue.message].filter(Boolean).join(': ') : messageOf(cause)
+  return new BridgeError('store_failed', `${path} is damaged (${reason}). Mend it or remove it.`, { cause })
+}
+
+export function recordText(record: object): string {
+  return `${JSON.stringify({ formatVersion: FORMAT_VERSION, ...record }, null, 2)}\n`
+}
