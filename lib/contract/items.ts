@@ -68,7 +68,15 @@ export const Item = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('fileChange'), id, changes: z.array(FileChange), status }),
   /** An MCP call, a web search, or the like. */
-  z.object({ type: z.literal('tool'), id, name: z.string(), detail: z.string(), status }),
+  z.object({
+    type: z.literal('tool'),
+    id,
+    name: z.string(),
+    detail: z.string(),
+    status,
+    /** Set when the step stands for a stored item that this release cannot read. It is what gets written back. */
+    original: z.unknown().optional(),
+  }),
   z.object({
     type: z.literal('plan'),
     id,

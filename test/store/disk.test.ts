@@ -27,7 +27,7 @@ async function expectOnlyWritesFail(store: TestStore, limit: string, account: st
 describe.skipIf(process.platform === 'win32').for(['with', 'without'])('%s an index', (index) => {
   async function sample() {
     const store = openSample()
-    if (index === 'with') await store.list()
+    if (index === 'with') await store.rows()
     await store.readers.close()
     return store
   }

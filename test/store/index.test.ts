@@ -40,7 +40,7 @@ test.for(Object.keys(HARMS))('an index that is %s is rebuilt, with titles, archi
 
 test.for(Object.keys(HARMS))('an index that is %s while in use costs no turn', async (harm) => {
   const store = openSample()
-  await store.list()
+  await store.rows()
   HARMS[harm](store.layout.index)
   await store.addTurn(aTurn('c-new', 'alpha'), [])
   const view = await viewOf(store, QUERIES)
@@ -50,7 +50,7 @@ test.for(Object.keys(HARMS))('an index that is %s while in use costs no turn', a
 
 test('what changed while no bridge ran is indexed at the next start', async () => {
   const store = openSample()
-  await store.list()
+  await store.rows()
   await store.readers.close()
   store.put('inbox/m-20261210-092140-17ab03fe.reply.md', 'alpha')
   rmSync(store.path('outbox/m-20261101-110907-d36c.prompt.md'))
@@ -96,7 +96,7 @@ const OPERATIONS = {
   handoff: (store, _turns, id, title, turnId) =>
     store.put('conversations.json', { conversations: [{ id, title, turns: [{ id: turnId }] }] }),
   dropIndex: (store) => rmSync(store.layout.index, { force: true }),
-  look: (store) => store.list(),
+  look: (store) => store.rows(),
 }
 
 const step = (name: keyof typeof OPERATIONS, ...args: fc.Arbitrary<unknown>[]) =>

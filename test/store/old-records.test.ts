@@ -53,7 +53,7 @@ describe('dsh-codex-handoff', () => {
     'the index %s gives a warning and costs only the title',
     async (text) => {
       const store = openSample()
-      await store.list()
+      await store.rows()
       store.put('conversations.json', text)
       const { conversations, warnings } = await store.list({ archived: false })
       expect(warnings).toEqual([expect.stringMatching(/conversations\.json is damaged/)])
@@ -68,7 +68,7 @@ describe('dsh-codex-handoff', () => {
     store.put('outbox/m-1.prompt.md', 'Hello')
     const usage = { input_tokens: '9', output_tokens: '2' }
     store.put('inbox/m-1.json', { conversationId: 'c-1', exit_code: '0', duration_s: '1.5', usage })
-    expect(await store.list()).toMatchObject([{ title: '两 行' }])
+    expect(await store.rows()).toMatchObject([{ title: '两 行' }])
     expect(await store.turns('c-1')).toMatchObject([
       { exitCode: 0, durationMs: 1500, meta: { usage: { input_tokens: 9, output_tokens: 2 } } },
     ])
@@ -78,7 +78,7 @@ describe('dsh-codex-handoff', () => {
     const store = openStore()
     store.put('outbox/m-1.prompt.md', 'Hello')
     store.put('inbox/m-1.json', { conversationId: 'c-1', state: 'running' })
-    expect(await store.list()).toMatchObject([{ id: 'c-1', state: 'interrupted' }])
+    expect(await store.rows()).toMatchObject([{ id: 'c-1', state: 'interrupted' }])
     expect(await store.unfinishedTurns([])).toEqual([])
   })
 
@@ -88,7 +88,7 @@ describe('dsh-codex-handoff', () => {
     expect(await store.ids()).toEqual(['m-1'])
     const turns = [{ id: 'm-1', promptFile: 'D:\\项目\\.bridge\\outbox\\m-1.prompt.md' }]
     store.put('conversations.json', { conversations: [{ id: 'c-1', title: '你好', threadId: thread(1), turns }] })
-    for (const rows of await Promise.all([store.list(), store.list(), store.list()])) {
+    for (const rows of await Promise.all([store.rows(), store.rows(), store.rows()])) {
       expect(rows).toMatchObject([{ id: 'c-1', title: '你好', threadId: thread(1), turnCount: 1, legacy: false }])
     }
   })
@@ -108,21 +108,21 @@ describe('gpt_bridge.ps1', () => {
     const store = openStore()
     store.put('outbox/我的 问题.prompt.md', 'Hello')
     store.put('inbox/我的 问题.json', { thread_id: '', [key]: thread(1) })
-    expect(await store.list()).toMatchObject([{ id: '我的 问题', threadId: thread(1) }])
+    expect(await store.rows()).toMatchObject([{ id: '我的 问题', threadId: thread(1) }])
   })
 
   test('a record is followed file by file as the script writes it', async () => {
     const store = openStore()
-    expect(await store.list()).toEqual([])
+    expect(await store.rows()).toEqual([])
     store.put('outbox/m-1.prompt.md', 'Hello')
     store.put('logs/m-1.stdout.jsonl', '')
-    expect(await store.list()).toMatchObject([{ id: 'm-1', state: 'interrupted', threadId: null }])
+    expect(await store.rows()).toMatchObject([{ id: 'm-1', state: 'interrupted', threadId: null }])
     store.put('logs/m-1.stdout.jsonl', { type: 'thread.started', thread_id: thread(1) })
-    expect(await store.list()).toMatchObject([{ threadId: thread(1) }])
+    expect(await store.rows()).toMatchObject([{ threadId: thread(1) }])
     store.put('inbox/m-1.reply.md', 'Goodbye')
-    expect(await store.list({ q: 'goodbye' })).toMatchObject([{ state: 'done' }])
+    expect(await store.rows({ q: 'goodbye' })).toMatchObject([{ state: 'done' }])
     rmSync(store.path('outbox/m-1.prompt.md'))
-    expect(await store.list()).toEqual([])
+    expect(await store.rows()).toEqual([])
   })
 
   test.for([
@@ -135,7 +135,7 @@ describe('gpt_bridge.ps1', () => {
     const store = openStore()
     store.put('outbox/m-1.prompt.md', 'Hello')
     store.put('inbox/m-1.json', { created_at })
-    expect(await store.list()).toMatchObject([{ createdAt: Date.UTC(2026, 10, 3, 12, 15, 44) }])
+    expect(await store.rows()).toMatchObject([{ createdAt: Date.UTC(2026, 10, 3, 12, 15, 44) }])
   })
 
   test('its other files make no conversation and no warning', async () => {
@@ -166,7 +166,7 @@ test.for(Object.keys(SAVED_AS))('old files saved as %s read like clean ones', as
     [(text: string) => text, SAVED_AS[form]].map(async (save) => {
       const store = openStore()
       for (const [name, text] of Object.entries(files)) store.put(name, save(text))
-      return { rows: await store.list(), turns: await store.turns('m-20260102-030405-a') }
+      return { rows: await store.rows(), turns: await store.turns('m-20260102-030405-a') }
     }),
   )
   expect(clean.rows).toMatchObject([{ title: '标题' }, { title: '你好 😀', threadId: thread(1), model: 'gpt-5.5' }])
@@ -186,7 +186,7 @@ describe('a damaged record is shown as damaged and hides no other', () => {
     const harmed = harm(readFileSync(store.path(name)))
     if (harmed === undefined) rmSync(store.path(name))
     else store.put(name, harmed)
-    const rows = await store.list()
+    const rows = await store.rows()
     expect(rows.map((row) => row.id)).toEqual(Object.values(listed))
     expect(rows.filter((row) => row.damaged)).toMatchObject([{ id, turnCount }])
     expect((await store.turns(id)).filter((turn) => turn.damaged)).toMatchObject([

@@ -24,10 +24,10 @@ test.for(['', 'outbox', 'inbox', 'logs', 'conversations', 'running'])(
   async (folder) => {
     const { dir, expectUntouched } = outside()
     const store = openSample()
-    await store.list()
+    await store.rows()
     plant(store, folder, dir)
     const refusal = { code: 'store_unsafe', message: expect.stringContaining(store.path(folder)) }
-    await expect(store.list()).rejects.toMatchObject(refusal)
+    await expect(store.rows()).rejects.toMatchObject(refusal)
     await expect(store.addTurn(aTurn('c-1', 'Hello'), [])).rejects.toMatchObject(refusal)
     expect(() => store.openLog('m-1')).toThrow(/is a link/)
     expect(() => store.readImage('secret.image-1.png')).toThrow(/is a link/)
@@ -99,13 +99,13 @@ test('an old record cannot claim a sandbox, an engine or a process', async () =>
 
 test('an index that came with the store is not believed', async () => {
   const forged = openSample()
-  await forged.list()
+  await forged.rows()
   await forged.readers.close()
   new Database(forged.layout.index).exec("UPDATE conversations SET summary = json_set(summary, '$.title', 'X')").close()
   const store = openStore()
   mkdirSync(store.layout.root)
   copyFileSync(forged.layout.index, store.layout.index)
-  expect(await store.list()).toEqual([])
+  expect(await store.rows()).toEqual([])
 })
 
 test('a store of a newer format is refused, and not altered', async () => {
@@ -113,7 +113,7 @@ test('a store of a newer format is refused, and not altered', async () => {
   store.put('format.json', { formatVersion: 2 })
   const before = filesIn(store.layout.root)
   const refusal = { code: 'store_newer', message: expect.stringContaining('Update dsh-codex-bridge') }
-  await expect(store.list()).rejects.toMatchObject(refusal)
+  await expect(store.rows()).rejects.toMatchObject(refusal)
   await expect(store.addTurn(aTurn('c-1', 'Hello'), [])).rejects.toMatchObject(refusal)
   await expect(store.editConversation(SAMPLE.renamed, { title: 'x' }, 0)).rejects.toMatchObject(refusal)
   await expect(store.removeConversation(SAMPLE.renamed)).rejects.toMatchObject(refusal)

@@ -46,7 +46,7 @@ test('every turn of a long conversation is found, a running one by its prompt', 
   const store = openStore()
   for (let at = 0; at < 25; at++) {
     await store.addTurn(aTurn('c-1', `ask<${at}>`, `say<${at}>`, { state: at === 24 ? 'running' : 'done' }), [])
-    await store.list()
+    await store.rows()
   }
   for (let at = 0; at < 24; at++) expect(await store.ids({ q: `ask<${at}> say<${at}> ask<24>` })).toEqual(['c-1'])
 })

@@ -51,13 +51,13 @@ export function newReaders() {
 export function openStore(workspace = temporaryDirectory(), readers = newReaders()) {
   const store = new Store(workspace, readers)
   const path = (name: string) => join(store.layout.root, name)
-  const list = async (request = {}) => (await store.list({ archived: false, ...request })).conversations
+  const rows = async (request = {}) => (await store.list({ archived: false, ...request })).conversations
   return Object.assign(store, {
     workspace,
     readers,
     path,
-    list,
-    ids: async (request = {}) => (await list(request)).map(({ id }) => id),
+    rows,
+    ids: async (request = {}) => (await rows(request)).map(({ id }) => id),
     turns: async (id: string) => (await store.readPage(id)).turns,
     /** Writes a file as another tool would. */
     put(name: string, content: string | Buffer | object) {
@@ -84,7 +84,7 @@ export function filesIn(dir: string) {
 
 /** All that the index can tell about a store. */
 export async function viewOf(store: TestStore, queries: string[]) {
-  const conversations = [...(await store.list()), ...(await store.list({ archived: true }))]
+  const conversations = [...(await store.rows()), ...(await store.rows({ archived: true }))]
   const threads = conversations.flatMap(({ threadId, earlierThreadIds }) => [threadId ?? [], earlierThreadIds].flat())
   return {
     conversations,

@@ -9,7 +9,7 @@ const delta = (text: string) => ({ type: 'delta', itemId: 'a', text })
 
 test('looking at a workspace does not create its store', async () => {
   const store = openStore()
-  expect(await store.list()).toEqual([])
+  expect(await store.rows()).toEqual([])
   expect(await store.findConversation('c-1')).toBeUndefined()
   expect(readdirSync(store.workspace)).toEqual([])
 })
@@ -18,7 +18,7 @@ test('a recorded turn is listed and read back at once, and git is told to ignore
   const store = openStore()
   const turn = aTurn('c-1', 'First line\nsecond line', 'A reply', { threadId: thread(1), model: 'gpt-5.5' })
   await store.addTurn(turn, [])
-  expect(await store.list()).toMatchObject([
+  expect(await store.rows()).toMatchObject([
     { id: 'c-1', title: 'First line', threadId: thread(1), model: 'gpt-5.5', turnCount: 1, legacy: false },
   ])
   expect(await store.turns('c-1')).toEqual([turn])
@@ -73,7 +73,7 @@ test('a turn that ends keeps its items and loses its journal, even when the stor
     const running = aTurn('c-1', 'Go', '', { state: 'running' })
     await store.addTurn(running, [])
     store.openLog(running.id).close()
-    await store.list()
+    await store.rows()
     disturb()
     const items = [{ type: 'message' as const, id: 'a', text: 'Done' }]
     const done = turnOf({ prompt: 'Go', reply: 'Done', items, meta: { ...running.meta, state: 'done' } })
@@ -97,7 +97,7 @@ test('the list comes newest first, in pages that miss nothing when times are equ
     'c-2',
   ])
   expect(second.nextCursor).toBeNull()
-  await expect(store.list({ cursor: 'nonsense' })).rejects.toMatchObject({ code: 'invalid' })
+  await expect(store.rows({ cursor: 'nonsense' })).rejects.toMatchObject({ code: 'invalid' })
 })
 
 test('a conversation is read backwards in pages whose spans meet', async () => {
@@ -118,16 +118,16 @@ test('a conversation can be renamed, archived and moved to a thread, and its ear
   await store.editConversation('c-1', { title: '新标题' }, turn.at)
   await store.editConversation('c-1', { archived: true }, turn.at)
   await store.editConversation('c-1', { threadId: thread(2) }, turn.at)
-  expect(await store.list()).toEqual([])
+  expect(await store.rows()).toEqual([])
   const moved = { id: 'c-1', title: '新标题', threadId: thread(2), earlierThreadIds: [thread(1)] }
-  expect(await store.list({ archived: true })).toMatchObject([moved])
+  expect(await store.rows({ archived: true })).toMatchObject([moved])
   expect(await store.findConversations([thread(1), thread(2), thread(3)])).toMatchObject([moved, moved, undefined])
 })
 
 test('deleting a conversation removes all of its files, images and logs included, and no other', async () => {
   const store = openStore()
   await store.addTurn(aTurn('c-kept', 'Keep me'), [])
-  await store.list()
+  await store.rows()
   const before = Object.keys(filesIn(store.layout.root)).sort()
   const images = [{ format: 'png', bytes: new Uint8Array([1, 2, 3]) }]
   const names = imageNames('m-1', images)
@@ -145,7 +145,7 @@ test('a process hears of what another one writes, also when that one creates the
   listener.onChange(({ conversations }) => {
     for (const id of conversations) heard.add(id)
   })
-  await listener.list()
+  await listener.rows()
   const writer = openStore(listener.workspace)
   for (const id of ['c-1', 'c-2']) {
     await writer.addTurn(aTurn(id, 'Hello'), [])
@@ -160,30 +160,30 @@ test('three writers on one store lose no turn', async () => {
   await Promise.all(
     Array.from({ length: 60 }, async (_, at) => {
       await stores[at % 3].addTurn(aTurn(`c-${at % 4}`, `turn ${at}`), [])
-      await stores[at % 3].list()
+      await stores[at % 3].rows()
     }),
   )
-  for (const store of stores) expect((await store.list()).map(({ turnCount }) => turnCount)).toEqual([15, 15, 15, 15])
+  for (const store of stores) expect((await store.rows()).map(({ turnCount }) => turnCount)).toEqual([15, 15, 15, 15])
 })
 
 test('closing during the first indexing interrupts the question, and the next start finishes the work', async () => {
   const store = openStore()
   for (let at = 0; at < 4000; at++) store.put(`outbox/m-${at}.prompt.md`, `question ${at}`)
-  const asked = store.list().catch((error) => error)
+  const asked = store.rows().catch((error) => error)
   await expect.poll(() => existsSync(store.layout.index), { interval: 1 }).toBe(true)
   await store.readers.close()
   const outcome = await asked
   expect(outcome.code ?? outcome.length).toBeOneOf(['interrupted', 4000])
-  await expect(store.list()).rejects.toMatchObject({ code: 'interrupted' })
-  expect(await openStore(store.workspace).list()).toHaveLength(4000)
+  await expect(store.rows()).rejects.toMatchObject({ code: 'interrupted' })
+  expect(await openStore(store.workspace).rows()).toHaveLength(4000)
 })
 
 test.skipIf(process.platform === 'win32')('a store can be removed while it is open, and stays removed', async () => {
   const store = openStore()
   store.layout.prepare()
   for (let at = 0; at < 4000; at++) store.put(`outbox/m-${at}.prompt.md`, `question ${at}`)
-  await store.list()
+  await store.rows()
   rmSync(store.layout.root, { recursive: true })
-  expect(await store.list()).toEqual([])
+  expect(await store.rows()).toEqual([])
   expect(readdirSync(store.workspace)).toEqual([])
 })
