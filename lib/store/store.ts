@@ -18,6 +18,16 @@ import type { Answer, Readers } from './index/readers.ts'
 import type { TurnDigest } from './index/summary.ts'
 import { readHandoff } from './legacy/handoff.ts'
 
+export { storeFailure } from './files/io.ts'
+export type { JournalReader } from './files/journal.ts'
+export { newId } from './files/layout.ts'
+export type { ConversationRecord } from './files/records.ts'
+export type { TurnLog } from './files/turn-log.ts'
+export type { RecordIds } from './index/indexer.ts'
+export type { TurnPage } from './index/reader.ts'
+export { Readers } from './index/readers.ts'
+export { promptHash, type TurnDigest } from './index/summary.ts'
+
 export interface Image {
   readonly format: string
   readonly bytes: Uint8Array<ArrayBuffer>
@@ -32,7 +42,7 @@ export class Store {
   readonly layout: Layout
   readonly #readers: Readers
 
-  constructor(workspace: string, readers: Readers) {
+  constructor(workspace: string, readers: Readers, _stateDirectory?: string) {
     this.layout = new Layout(storeRoot(workspace))
     this.#readers = readers
   }
