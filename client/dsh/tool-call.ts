@@ -30,6 +30,7 @@ function messageOf(call: Dispatched | null): string {
     const { message, base, commit } = JSON.parse(call?.argsRaw ?? '')
     return String(message ?? base ?? commit ?? '')
   } catch {
+    // Not a fault: the agent is still writing the arguments.
     return ''
   }
 }

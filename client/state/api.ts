@@ -1,37 +1,19 @@
 /** The host's routes, typed from the contract and bound to one workspace. */
+import type { z } from 'zod'
 import type { ErrorCode } from '../../lib/contract/errors.ts'
-import type * as In from '../../lib/contract/requests.ts'
-import type * as Out from '../../lib/contract/responses.ts'
+import { ROUTE_PREFIX } from '../../lib/contract/prefix.ts'
+import type { GET, POST, Route, RouteRequest, RouteResponse } from '../../lib/contract/routes.ts'
+import { warnOnce } from './log.ts'
 
-const BASE = '/api/codex-bridge'
+type Reads = typeof GET
+type Writes = typeof POST
 
-type Target = { conversationId: string }
+/** A request as it is sent: a field that has a default may be left out. */
+type Sent<Row extends Route, Checked = RouteRequest<Row>> = {
+  [Field in keyof z.input<Row['request']> & keyof Checked]?: Checked[Field] | undefined
+} & Pick<Checked, RequiredKeys<z.input<Row['request']>> & keyof Checked>
 
-/** Route to `[request, response]`. */
-interface Reads {
-  list: [In.ListRequest, Out.ListResponse]
-  read: [In.ReadRequest, Out.ReadResponse]
-  status: [object, Out.StatusResponse]
-  models: [object, Out.ModelsResponse]
-  threads: [In.ThreadsRequest, Out.ThreadsResponse]
-  context: [In.ContextRequest, Out.ContextResponse]
-  call: [{ callId: string }, Out.CallResponse]
-}
-
-interface Writes {
-  send: [In.SendRequest, Out.Accepted]
-  retry: [In.RetryRequest, Out.Accepted]
-  review: [In.ReviewRequest, Out.Accepted]
-  steer: [In.SteerRequest, Out.SteerResponse]
-  approve: [In.ApproveRequest, unknown]
-  cancel: [Target, Out.CancelResponse]
-  promote: [Target, Out.MoveResponse]
-  fork: [Target, Out.MoveResponse]
-  adopt: [{ threadId: string }, Target]
-  rename: [Target & { title: string }, unknown]
-  archive: [Target & { archived: boolean }, unknown]
-  delete: [Target, unknown]
-}
+type RequiredKeys<Input> = { [Field in keyof Input]-?: undefined extends Input[Field] ? never : Field }[keyof Input]
 
 /** The host's codes, and those of the faults that only the panel sees. */
 export type ProblemCode = ErrorCode | 'offline' | 'image_type' | 'image_limit'
@@ -56,7 +38,9 @@ async function request<Body>(url: string, init: RequestInit): Promise<Body> {
   const response = await fetch(url, init).catch((cause: unknown) => {
     throw new PanelError({ code: 'offline' }, { cause })
   })
-  const body = await response.json().catch(() => undefined)
+  const body = await response.json().catch((error: unknown) => {
+    if (!init.signal?.aborted) warnOnce('An answer was not JSON.', error)
+  })
   if (response.ok && body !== undefined) return body
   if (typeof body?.code === 'string') throw new PanelError(body)
   // DSH's login or a proxy answered in the bridge's place.
@@ -66,6 +50,9 @@ async function request<Body>(url: string, init: RequestInit): Promise<Body> {
   })
 }
 
+/** DSH may be served under a path prefix, such as `https://host/ui/`. */
+const locate = (route: string): string => new URL(`.${ROUTE_PREFIX}/${route}`, document.baseURI).href
+
 export class Api {
   readonly #workspace: string | undefined
 
@@ -74,21 +61,21 @@ export class Api {
     this.#workspace = workspace
   }
 
-  url(route: keyof Reads | 'events' | 'export' | 'image', query: object = {}): string {
+  url<Name extends keyof Reads>(route: Name, query?: Sent<Reads[Name]>): string {
     const present = Object.entries({ ...query, workspace: this.#workspace }).filter(([, value]) => value !== undefined)
-    return `${BASE}/${route}?${new URLSearchParams(present as string[][])}`
+    return `${locate(route)}?${new URLSearchParams(present as string[][])}`
   }
 
-  get<Route extends keyof Reads>(
-    route: Route,
-    query: Partial<Reads[Route][0]>,
+  get<Name extends keyof Reads>(
+    route: Name,
+    query: Sent<Reads[Name]>,
     signal?: AbortSignal,
-  ): Promise<Reads[Route][1]> {
+  ): Promise<RouteResponse<Reads[Name]>> {
     return request(this.url(route, query), { signal })
   }
 
-  post<Route extends keyof Writes>(route: Route, body: Writes[Route][0]): Promise<Writes[Route][1]> {
-    return request(`${BASE}/${route}`, {
+  post<Name extends keyof Writes>(route: Name, body: Sent<Writes[Name]>): Promise<RouteResponse<Writes[Name]>> {
+    return request(locate(route), {
       method: 'POST',
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify({ ...body, workspace: this.#workspace }),

@@ -2,14 +2,26 @@
 import { batch, computed, signal } from '@preact/signals'
 import type { Engine } from '../../lib/contract/settings.ts'
 import { Api } from './api.ts'
+import { warnOnce } from './log.ts'
 import { stored } from './storage.ts'
 import { Query } from './task.ts'
 import { type PageState, Workspace } from './workspace.ts'
+
+/** The panel's tab in DSH's right sidebar. */
+export interface SidebarTabControl {
+  /** Throws while no session is on screen. */
+  open(): void
+  /** Tells whether the tab was in front, and is now hidden. */
+  hide(): boolean
+}
 
 export class App implements PageState {
   readonly rememberedEngine = stored<Engine | ''>('engine', '')
   readonly focusWanted = signal(false)
   readonly docked = stored<boolean>('docked', false)
+  /** The panel is drawn in a tab of DSH's right sidebar. */
+  readonly tabbed = signal(false)
+  readonly shown = computed(() => this.docked.value || this.tabbed.value)
   readonly dockWidth = stored<number>('dockWidth', 440)
   /** The host's choice of directory, for when there is no session. */
   readonly defaultDirectory = new Query<string>()
@@ -23,7 +35,7 @@ export class App implements PageState {
     this.needsDefault.value ? this.defaultDirectory.data.value : (this.#chosenDirectory.value ?? undefined),
   )
   readonly #workspaces = new Map<string, Workspace>()
-  #openTab: (() => void) | undefined
+  #tab: SidebarTabControl | undefined
   #opener: Element | null = null
 
   workspace(directory: string): Workspace {
@@ -45,10 +57,10 @@ export class App implements PageState {
   }
 
   /** Makes `open` try a tab of DSH's right sidebar first, until the returned function is called. */
-  preferTab(openTab: () => void): () => void {
-    this.#openTab = openTab
+  preferTab(tab: SidebarTabControl): () => void {
+    this.#tab = tab
     return () => {
-      this.#openTab = undefined
+      this.#tab = undefined
     }
   }
 
@@ -73,15 +85,15 @@ export class App implements PageState {
 
   toggle(): void {
     if (this.docked.value) this.docked.value = false
-    else this.open()
+    else if (!this.#tab?.hide()) this.open()
   }
 
   #tryTab(): boolean {
     try {
-      this.#openTab?.()
-      return this.#openTab !== undefined
-    } catch {
-      // The sidebar belongs to a session, and none is on screen.
+      this.#tab?.open()
+      return this.#tab !== undefined
+    } catch (error) {
+      warnOnce('The right sidebar did not open, so the panel docks. It needs a session on screen.', error)
       return false
     }
   }

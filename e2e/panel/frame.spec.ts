@@ -6,6 +6,7 @@ import { gate, refuse, run, say } from '../../scripted/model.ts'
 import { addWorkspace } from '../../scripts/add-workspace.ts'
 import { initRepository } from '../../test/support/programs.ts'
 import { button, dshComposer, expect, expectAccessible, openPanel, panelOf, tellAgent, test, visit } from './page.ts'
+import { serveUnderPrefix } from './prefix-proxy.ts'
 
 test('the dock makes room for itself, resizes by pointer and keyboard, and remembers its width', async ({
   page,
@@ -83,9 +84,29 @@ test('a right sidebar gets the panel as a tab, and the dock stands in while it h
 
   await sidebar.getByRole('tab', { name: 'Start' }).click()
   await expect(panel.region).toBeHidden()
-  await button(sidebar, /^GPT Chat: Talk to your local Codex/).click()
+  const entry = button(sidebar, /^GPT Chat: Talk to your local Codex/)
+  await expect(entry.locator('svg')).toHaveAttribute('width', '20')
+  await entry.click()
   await expect(panel.log).toContainText('Echo: from the tab')
   await expect(panel.message).toHaveValue('half a thought')
+
+  await expect(button(page, 'GPT')).toHaveAttribute('aria-expanded', 'true')
+  await button(page, 'GPT').click()
+  await expect(sidebar).toBeHidden()
+  await expect(button(page, 'GPT')).toHaveAttribute('aria-expanded', 'false')
+})
+
+test("the panel works under a newer DSH's path prefix, title bar and translucent menus", async ({ page, dsh }) => {
+  const proxy = await serveUnderPrefix((await dsh.web()).origin)
+  const panel = await openPanel(page, proxy.url)
+  await panel.ask('under a prefix')
+  expect(proxy.strayPaths).toEqual([])
+
+  await page.addStyleTag({ content: 'body { --dsh-frame-chrome-top: 36px; --dsw-menu-backdrop-filter: blur(9px) }' })
+  expect(await panel.region.boundingBox()).toMatchObject({ y: 36, height: 860 - 36 })
+  await panel.button('More').click()
+  await expect(panel.region.getByRole('menu')).toHaveCSS('backdrop-filter', 'blur(9px)')
+  proxy.close()
 })
 
 test("a call by DSH's agent gets a card with its progress and reply, which opens its conversation", async ({

@@ -13,7 +13,7 @@ export function FooterButton({ app, wide }: { readonly app: App; readonly wide: 
       class={css.footer}
       data-wide={wide}
       aria-label={t('panel.button')}
-      aria-expanded={app.docked.value}
+      aria-expanded={app.shown.value}
       title={wide ? undefined : t('panel.title')}
       onClick={() => app.toggle()}
     >
@@ -24,7 +24,5 @@ export function FooterButton({ app, wide }: { readonly app: App; readonly wide: 
 }
 
 export function HeaderButton({ app }: { readonly app: App }) {
-  return (
-    <IconButton icon="chat" label={t('panel.open')} aria-expanded={app.docked.value} onClick={() => app.toggle()} />
-  )
+  return <IconButton icon="chat" label={t('panel.open')} aria-expanded={app.shown.value} onClick={() => app.toggle()} />
 }

@@ -7,6 +7,10 @@ export function SidebarTab({ app }: { readonly app: App }) {
   // The dock stood in while there was no session. One panel on screen is enough.
   useLayoutEffect(() => {
     app.docked.value = false
+    app.tabbed.value = true
+    return () => {
+      app.tabbed.value = false
+    }
   }, [app])
   return <Panel app={app} />
 }

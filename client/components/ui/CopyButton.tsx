@@ -1,6 +1,7 @@
 /** Copies text, and shows for a moment that it did. */
 import { useEffect, useState } from 'preact/hooks'
 import { t } from '../../locales/translate.ts'
+import { warnOnce } from '../../state/log.ts'
 import { IconButton } from './Button.tsx'
 
 const FEEDBACK_MS = 1500
@@ -21,7 +22,8 @@ async function copy(text: string): Promise<boolean> {
   try {
     await navigator.clipboard.writeText(text)
     return true
-  } catch {
+  } catch (error) {
+    warnOnce('The Clipboard API failed, so the copy command is used.', error)
     return copyByCommand(text)
   }
 }

@@ -1,7 +1,7 @@
 /** The panel's icons: strokes on a 16-pixel grid, in the colour of the text around them. */
 import css from './Icon.module.css'
 
-const PATHS = {
+export const ICON_PATHS = {
   alert: 'M8 1.8a6.2 6.2 0 1 0 0 12.4A6.2 6.2 0 0 0 8 1.8ZM8 4.8v3.7M8 11v.1',
   archive: 'M2 3h12v3H2ZM3 6v7h10V6M6.5 8.8h3',
   back: 'M13 8H3M7 4 3 8l4 4',
@@ -39,12 +39,12 @@ const PATHS = {
   up: 'M8 13V3M4 7l4-4 4 4',
 } as const
 
-export type IconName = keyof typeof PATHS
+export type IconName = keyof typeof ICON_PATHS
 
 export function Icon({ name }: { readonly name: IconName }) {
   return (
     <svg class={css.icon} data-icon={name} viewBox="0 0 16 16" aria-hidden="true">
-      <path d={PATHS[name]} />
+      <path d={ICON_PATHS[name]} />
     </svg>
   )
 }

@@ -15,6 +15,7 @@ window.__ModuleLoader__.load({
     function apply(ctx) {
       const types = new Map()
       let show
+      let shown
       const openTab = (kind) => {
         if (!ctx.sessions.list.getSnapshot().current) throw new Error('sidebarRight: no session surface is mounted')
         show({ type: types.get(kind) })
@@ -27,6 +28,7 @@ window.__ModuleLoader__.load({
       function Sidebar({ renderSlot }) {
         const [pane, setPane] = useState()
         show = setPane
+        shown = pane
         if (!pane) return null
         const tab = (type) =>
           h(
@@ -35,8 +37,13 @@ window.__ModuleLoader__.load({
             type?.title() ?? 'Start',
           )
         const guide = [...types.values()].flatMap(({ kind, guide }) =>
-          guide.map(({ id, title, description }) =>
-            h('button', { key: id, onClick: () => openTab(kind) }, `${title()}: ${description()}`),
+          guide.map(({ id, title, description, icon }) =>
+            h(
+              'button',
+              { key: id, onClick: () => openTab(kind) },
+              h(icon, { size: 20 }),
+              `${title()}: ${description()}`,
+            ),
           ),
         )
         return h(
@@ -47,7 +54,12 @@ window.__ModuleLoader__.load({
         )
       }
 
-      ctx.provide('sidebarRight', { openTab })
+      ctx.provide('sidebarRight', {
+        openTab,
+        isExpanded: () => shown !== undefined,
+        active: () => shown && { id: 'tab-1', kind: shown.type?.kind ?? 'guide' },
+        hide: (tabId) => tabId === 'tab-1' && show(undefined),
+      })
       ctx.provide('sidebarRightTabs', { register })
       const children = { [SLOT]: { kind: 'keyed', scope: 'root' } }
       ctx.slots.inject('shell.overlay', () =>
