@@ -1,6 +1,6 @@
-/** Builds `dist/`: the host with tsc, and the client as the one file that DSH's module loader takes. */
+/** Builds `dist/`: the host with tsc, the client as the one file that DSH's module loader takes, and its lazy parts. */
 import { execFileSync } from 'node:child_process'
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { build, transform } from 'esbuild'
@@ -8,6 +8,9 @@ import { build, transform } from 'esbuild'
 const CLIENT_BUDGET_BYTES = 100_000
 /** The client holds this string where its stylesheet goes, and adds it to the page in an effect. */
 const STYLESHEET_MARK = '"__STYLESHEET__"'
+
+/** @param {number} bytes */
+const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`
 
 const root = join(import.meta.dirname, '..')
 const { name } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
@@ -31,15 +34,16 @@ const prefixedClasses = {
   },
 }
 
+const OPTIONS = /** @type {const} */ ({ absWorkingDir: root, bundle: true, write: false, target: 'es2023' })
+
+// esbuild splits only ES modules. It puts each source file in one chunk, so all parts share its state.
 const { outputFiles, metafile } = await build({
-  absWorkingDir: root,
+  ...OPTIONS,
   metafile: true,
-  entryPoints: [join(root, 'client/index.ts')],
-  outdir: join(root, 'dist'),
-  bundle: true,
-  write: false,
-  format: 'cjs',
-  target: 'es2023',
+  entryPoints: ['client/index.ts'],
+  outdir: '.',
+  format: 'esm',
+  splitting: true,
   charset: 'utf8',
   external: ['react'],
   plugins: [prefixedClasses],
@@ -47,16 +51,60 @@ const { outputFiles, metafile } = await build({
   minifyWhitespace: true,
   minifySyntax: true,
 })
-/** @param {string} extension */
-const output = (extension) => outputFiles.find(({ path }) => path.endsWith(extension))?.text ?? ''
-const styled = output('.js').replace(STYLESHEET_MARK, () => JSON.stringify(output('.css')))
-const { code } = await transform(styled, { minify: true, format: 'cjs', charset: 'utf8' })
-const client = `window.__ModuleLoader__.load({id:${JSON.stringify(name)},factory:(require)=>{const module={exports:{}};
-${code}return module.exports}})
+const texts = Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text]))
+
+/**
+ * A chunk, and all the chunks that must be there before it runs.
+ * @param {string} chunk
+ * @returns {Set<string>}
+ */
+function withImports(chunk, found = new Set()) {
+  found.add(chunk)
+  for (const { path, kind, external } of metafile.outputs[chunk]?.imports ?? []) {
+    if (kind === 'import-statement' && !external && !found.has(path)) withImports(path, found)
+  }
+  return found
+}
+
+/**
+ * The code of an object that holds the chunks, in the form that `client/lazy/loader/link.ts` runs.
+ * @param {Iterable<string>} chunks
+ */
+async function packChunks(chunks) {
+  const entries = [...chunks].map(async (chunk) => {
+    const source = (texts[chunk] ?? '')
+      .replace(STYLESHEET_MARK, () => JSON.stringify(texts['index.css']))
+      .replaceAll(/\bimport\(("\.\/([a-z-]+)-[A-Z\d]{8}\.js")\)/g, 'importLater("$2",$1)')
+    const { code } = await transform(source, { minify: true, format: 'cjs', charset: 'utf8' })
+    return `"./${chunk}"(module,require,importLater){${code}}`
+  })
+  return `{${(await Promise.all(entries)).join(',\n')}}`
+}
+
+const firstChunks = withImports('index.js')
+const linker = await build({
+  ...OPTIONS,
+  entryPoints: ['client/lazy/loader/link.ts'],
+  globalName: 'linker',
+  minify: true,
+})
+const client = `window.__ModuleLoader__.load({id:${JSON.stringify(name)},factory:(require)=>{
+${linker.outputFiles[0]?.text}return linker.link(${await packChunks(firstChunks)},"./index.js",require)}})
 `
 const bytes = gzipSync(client).length
 if (bytes > CLIENT_BUDGET_BYTES) throw new Error(`The client is ${bytes} bytes gzipped, over ${CLIENT_BUDGET_BYTES}.`)
 writeFileSync(join(root, 'dist/client.js'), client)
+
+mkdirSync(join(root, 'dist/lazy'))
+const partSizes = []
+for (const [chunk, { entryPoint }] of Object.entries(metafile.outputs)) {
+  if (!entryPoint || !chunk.endsWith('.js') || chunk === 'index.js') continue
+  const [, part] = /^client\/lazy\/([a-z][a-z-]*)\.tsx?$/.exec(entryPoint) ?? []
+  if (!part) throw new Error(`import() takes only files such as client/lazy/some-name.ts, not ${entryPoint}.`)
+  const script = `export default ${await packChunks([...withImports(chunk)].filter((id) => !firstChunks.has(id)))}\n`
+  writeFileSync(join(root, `dist/lazy/${part}.js`), script)
+  partSizes.push(`${part} ${kilobytes(gzipSync(script).length)}`)
+}
 
 // The licences of the bundled libraries ask to travel with their code.
 const libraries = new Set(
@@ -68,4 +116,4 @@ const notices = [...libraries].flatMap((library) =>
     .map((file) => `## ${library.split('node_modules/').at(-1)}\n\n${readFileSync(join(root, library, file), 'utf8')}`),
 )
 writeFileSync(join(root, 'dist/client.licenses.md'), notices.join('\n'))
-console.error(`Built dist/. The client is ${(bytes / 1000).toFixed(1)} kB gzipped.`)
+console.error(`Built dist/. Gzipped, the client is ${kilobytes(bytes)}. On demand: ${partSizes.join(', ')}.`)

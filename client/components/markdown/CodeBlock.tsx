@@ -1,12 +1,15 @@
 /** A block of code, with its language and a button that copies it. */
 import { useMemo } from 'preact/hooks'
+import { Part, usePart } from '../../lazy/loader/part.tsx'
 import { t } from '../../locales/translate.ts'
 import { CopyButton } from '../ui/CopyButton.tsx'
 import css from './CodeBlock.module.css'
-import { highlight } from './highlight.ts'
+
+export const highlighter = new Part(() => import('../../lazy/highlight.ts'))
 
 export function CodeBlock({ code, language = '' }: { readonly code: string; readonly language?: string | undefined }) {
-  const coloured = useMemo(() => highlight(code, language), [code, language])
+  const colours = usePart(highlighter, language !== '')
+  const coloured = useMemo(() => colours?.highlight(code, language) ?? code, [colours, code, language])
   return (
     <div class={css.block}>
       <div class={css.banner}>
