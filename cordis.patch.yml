@@ -7,6 +7,10 @@
 - id: tool-subagent-codex-enabled
   disabled: true
 
+# The row of DSH's own Codex bundle that registers `subagent_codex` in newer releases.
+- id: tool-subagent-codex
+  disabled: true
+
 - insert:
     - id: dsh-codex-bridge
       name: dsh-codex-bridge

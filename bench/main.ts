@@ -1,6 +1,7 @@
 /** `npm run bench [-- ROW...]`: runs the rows, prints a Markdown table, and fails when a target is missed. */
 import { availableParallelism, cpus } from 'node:os'
 import { buildTemplate } from '../scripted/dsh.ts'
+import { stops, workspaces } from './leaks.ts'
 import { holds, lineOf } from './measure.ts'
 import { outputOf, rollout } from './memory.ts'
 import { open, stream } from './panel.ts'
@@ -17,6 +18,8 @@ const ROWS: Record<string, Row> = {
   output: outputOf('exec'),
   'live-output': outputOf('live'),
   rollout,
+  workspaces,
+  stops,
   scale,
 }
 

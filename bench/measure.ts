@@ -9,7 +9,7 @@ export interface Figure {
   readonly work: string
   readonly value: number
   readonly atMost: number
-  readonly unit: '×' | 'ms' | 'MB'
+  readonly unit: '×' | 'ms' | 'MB' | ''
   readonly detail: string
 }
 
@@ -56,7 +56,7 @@ export const holds = ({ value, atMost }: Figure): boolean => value <= atMost
 /** A row of a Markdown table. */
 export function lineOf(figure: Figure): string {
   const amount = (value: number): string =>
-    figure.unit === '×' ? value.toFixed(2) : `${value.toFixed(0)} ${figure.unit}`
+    figure.unit === '×' ? value.toFixed(2) : `${value.toFixed(0)} ${figure.unit}`.trim()
   const verdict = holds(figure) ? 'holds' : 'MISSED'
   return `| ${[figure.work, amount(figure.value), amount(figure.atMost), verdict, figure.detail].join(' | ')} |`
 }

@@ -12,6 +12,8 @@ export const MODEL = 'gpt-5.5'
 export interface Rig {
   readonly world: World
   readonly origin: string
+  /** DSH's process. */
+  readonly pid: number
   readonly api: Api
   /** What `work` did to DSH's process. */
   probe(work: () => Promise<unknown>): Promise<Reading>
@@ -24,23 +26,24 @@ export async function runRow(row: Row): Promise<Figure[]> {
   try {
     const home = copyTemplate(join(world.dir, 'dsh'))
     patchHome(home, [
-      { id: 'dsh-codex-bridge', config: { model: MODEL } },
+      { id: 'dsh-codex-bridge', config: { model: MODEL, maxSandbox: 'danger-full-access' } },
       { insert: [{ id: 'bench-probe', name: import.meta.resolve('./probe.ts') }] },
     ])
     // No row talks to DSH's agent, but its address must still be on this machine.
     const env = { ...world.env, ...dshEnvironment(home, world.model.origin) }
-    const { origin, stop } = await serveDsh({ cwd: world.workspace, env })
-    return await row(rigOf(world, origin)).finally(() => stop())
+    const { origin, pid, stop } = await serveDsh({ cwd: world.workspace, env })
+    return await row(buildRig(world, origin, pid)).finally(() => stop())
   } finally {
     await world.close()
   }
 }
 
-function rigOf(world: World, origin: string): Rig {
+function buildRig(world: World, origin: string, pid: number): Rig {
   const toggleProbe = async (): Promise<unknown> => (await fetch(`${origin}/bench-probe`)).json()
   return {
     world,
     origin,
+    pid,
     api: apiAt(origin, { workspace: world.workspace }),
     async probe(work) {
       await toggleProbe()

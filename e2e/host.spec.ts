@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { addPlugin, patchHome, TARBALL } from '../scripted/dsh.ts'
-import { run, say, together } from '../scripted/model.ts'
+import { gate, run, say, together } from '../scripted/model.ts'
 import { running } from '../test/support/processes.ts'
 import { cli } from '../test/support/programs.ts'
 import { expect, test } from './support/fixtures.ts'
@@ -59,6 +59,26 @@ test('disabling the plugin stops its turn, and enabling it goes on', async ({ ds
   expect((await api.post('send', { message: 'again', conversationId: id })).reply).toBe('Echo: again')
 })
 
+test('a change of config lets accepted turns finish under their own settings', async ({ dsh, world }) => {
+  const { api } = await dsh.web({ config: { model: 'gpt-5.5', reasoning: 'low' } })
+  const held = gate()
+  world.model.script('slow', say(held.wait, 'Finished'))
+  const { conversationId: id } = await api.post('send', { message: 'slow', engine: 'live', wait: false })
+  const queued = api.post('send', { message: 'queued', conversationId: id })
+  await held.reached
+  await expect.poll(async () => (await api.get('read', { id, timeline: 0 })).turns).toHaveLength(2)
+
+  for (const config of [{ timeoutMs: 1 }, { model: 'gpt-5.5', reasoning: 'high', timeoutMs: 60_000 }]) {
+    patchHome(dsh.home, [{ id: 'dsh-codex-bridge', config }])
+    await expect.poll(async () => (await api.get('list')).defaults.timeoutSec).toBe(config.timeoutMs / 1000)
+  }
+  held.open()
+  expect(await queued).toMatchObject({ state: 'done', actualEffort: 'low' })
+  expect(world.model.received('queued').history).toEqual(['slow', 'Finished', 'queued'])
+  expect((await api.post('send', { message: 'new' })).actualEffort).toBe('high')
+  expect((await api.post('send', { message: 'again', conversationId: id })).state).toBe('done')
+})
+
 test('after kill -9, DSH stops the Codex that was left, and the conversation goes on', async ({ dsh, world }) => {
   const killed = await dsh.web()
   world.model.script('slow', together(say('So far'), run('sleep 4246')))
@@ -108,7 +128,11 @@ test('50 sends at once, from DSH and two command lines, are each recorded once',
   expect(readdirSync(join(world.workspace, '.bridge/outbox'))).toHaveLength(54)
 })
 
-test('DSH boots with the rows of the older plugins installed', async ({ dsh, agent, world }) => {
+test('DSH boots with the rows of the older plugins and of its own Codex bundle installed', async ({
+  dsh,
+  agent,
+  world,
+}) => {
   const older = join(world.dir, 'older')
   mkdirSync(older)
   const manifest = {
@@ -121,11 +145,11 @@ test('DSH boots with the rows of the older plugins installed', async ({ dsh, age
   const rows = [
     { id: 'codex-bridge', name: 'older-plugins' },
     { id: 'subagent-codex', name: 'older-plugins' },
-    {
-      id: 'tool-subagent-codex-enabled',
+    ...['tool-subagent-codex-enabled', 'tool-subagent-codex'].map((id) => ({
+      id,
       name: '@deepseek-ai/dsh-tool-subagent',
       config: { provider: 'codex', toolName: 'subagent_codex', maxDepth: 'provider-managed' },
-    },
+    })),
   ]
   writeFileSync(join(older, 'package.json'), JSON.stringify(manifest))
   writeFileSync(join(older, 'patch.yml'), JSON.stringify([{ insert: rows }]))

@@ -47,9 +47,13 @@ export interface Options {
   readonly sandbox: Sandbox | undefined
   readonly maxSandbox: Sandbox
   readonly timeoutMs: number
+  /** The user set `timeoutMs`, so it limits a turn's whole time and not only its time without activity. */
+  readonly timeoutIsExplicit: boolean
   readonly maxOutputChars: number
   readonly isolate: Isolation
   readonly engine: Engine
+  /** The user set `engine`, so it is the panel's default too. */
+  readonly engineIsExplicit: boolean
   readonly maxParallel: number
   readonly provider: Provider | undefined
   readonly liveIdleMs: number
@@ -57,7 +61,7 @@ export interface Options {
 }
 
 /** The row wins over the environment, which wins over the defaults. */
-export function optionsOf(config: Config, env: NodeJS.ProcessEnv): Options {
+export function resolveOptions(config: Config, env: NodeJS.ProcessEnv): Options {
   const variable = <Value>(suffix: string, schema: z.ZodType<Value>): Value | undefined => {
     const name = `DSH_CODEX_BRIDGE_${suffix}`
     // `set NAME=value && ...` in cmd leaves a space at the end.
@@ -67,6 +71,7 @@ export function optionsOf(config: Config, env: NodeJS.ProcessEnv): Options {
   }
   const Seconds = z.coerce.number('must be a number of seconds').transform((seconds) => seconds * 1000)
   const cwd = config.cwd ?? variable('WORKSPACE', z.string())
+  const timeoutMs = config.timeoutMs ?? variable('TIMEOUT_SEC', Seconds.pipe(Duration))
   return {
     command: config.command ?? variable('CODEX', z.string()) ?? (env.CODEX_BIN?.trim() || undefined),
     cwd: cwd && resolve(cwd),
@@ -74,10 +79,12 @@ export function optionsOf(config: Config, env: NodeJS.ProcessEnv): Options {
     reasoning: config.reasoning ?? variable('REASONING', Slug) ?? null,
     sandbox: config.sandbox,
     maxSandbox: config.maxSandbox ?? (config.sandbox === 'danger-full-access' ? config.sandbox : 'workspace-write'),
-    timeoutMs: config.timeoutMs ?? variable('TIMEOUT_SEC', Seconds.pipe(Duration)) ?? 900_000,
+    timeoutMs: timeoutMs ?? 900_000,
+    timeoutIsExplicit: timeoutMs !== undefined,
     maxOutputChars: config.maxOutputChars ?? 40_000,
     isolate: config.isolate ?? variable('ISOLATE', Isolate) ?? 'off',
     engine: config.engine ?? 'exec',
+    engineIsExplicit: config.engine !== undefined,
     maxParallel: config.maxParallel ?? 4,
     provider: config.provider,
     liveIdleMs: config.liveIdleMs ?? 30_000,

@@ -8,7 +8,7 @@ import { delimiter, join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { Bridge } from '../lib/bridge/bridge.ts'
 import { status } from '../lib/bridge/inspect/status.ts'
-import { optionsOf } from '../lib/config.ts'
+import { resolveOptions } from '../lib/config.ts'
 import { messageOf } from '../lib/contract/errors.ts'
 import { ROOT } from '../scripted/codex-home.ts'
 import { addPlugin, pack, serveDsh, TARBALL } from '../scripted/dsh.ts'
@@ -28,7 +28,7 @@ async function realStage(): Promise<Stage | string> {
     const name = Object.keys(env).find((key) => key.toUpperCase() === 'PATH') ?? 'PATH'
     env[name] += delimiter + join(ROOT, 'e2e/node_modules/.bin')
   }
-  const bridge = new Bridge(optionsOf({}, env), { env, insideDsh: true })
+  const bridge = new Bridge(resolveOptions({}, env), { env, insideDsh: true })
   try {
     const { loggedIn, problem, codex, workspace } = await status(bridge.workspace(bridge.options.cwd ?? ROOT))
     if (!loggedIn) return problem?.error ?? 'Codex is not logged in.'

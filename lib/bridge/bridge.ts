@@ -1,91 +1,115 @@
-/** What all workspaces of one process share, and the end of it all. */
+/** What all workspaces of one process share, and how it all ends. */
 import { setMaxListeners } from 'node:events'
 import { realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import PQueue from 'p-queue'
-import { Engines } from '../codex/engines.ts'
-import { Catalog } from '../codex/inspect/catalog.ts'
-import { Codex } from '../codex/launch/program.ts'
-import { History } from '../codex/threads/history.ts'
+import { Codex } from '../codex/index.ts'
 import type { Options } from '../config.ts'
 import { BridgeError } from '../contract/errors.ts'
-import { Readers } from '../store/index/readers.ts'
+import { Readers, Store } from '../store/store.ts'
 import { Hosts } from '../system/hosts.ts'
-import { Lanes } from '../system/lanes.ts'
 import { Locks } from '../system/locks.ts'
+import { logged } from '../system/log.ts'
+import { Slots } from '../system/slots.ts'
 import { stateDirectory } from '../system/state-directory.ts'
-import type { Run } from './turn/run.ts'
-import { Workspace } from './workspace.ts'
+import { Feeds } from './events/feeds.ts'
+import { ActiveTurns } from './turn/active-turns.ts'
+import type { Workspace } from './workspace.ts'
 
-export interface Host {
+export interface ProcessInfo {
   readonly env: NodeJS.ProcessEnv
   readonly insideDsh: boolean
 }
 
 export class Bridge {
-  readonly options: Options
-  readonly stateDirectory: string
-  readonly hosts: Hosts
-  readonly locks: Locks
-  readonly codex: Codex
-  readonly catalog: Catalog
-  readonly history: History
-  readonly engines: Engines
-  readonly readers = new Readers()
-  readonly lanes = new Lanes()
-  /** A turn holds one of these while it runs. */
-  readonly slots: PQueue
-  /** This process's unfinished turns, by id, in the order sent. */
-  readonly runs = new Map<string, Run>()
-  readonly #workspaces = new Map<string, Workspace>()
+  readonly turns = new ActiveTurns()
+  readonly #process: ProcessInfo
+  readonly #stateDirectory: string
+  readonly #hosts: Hosts
+  readonly #locks: Locks
+  readonly #slots: Slots
+  readonly #readers = new Readers()
+  readonly #feeds = new Feeds()
+  /** One for each config that this bridge has had. An earlier one may still run a turn. */
+  readonly #codexes: Codex[] = []
   readonly #work = new Set<Promise<unknown>>()
   readonly #closing = new AbortController()
+  #configured: Pick<Workspace, 'options' | 'codex'>
   /** Aborts when the bridge begins to close. */
-  readonly signal: AbortSignal = this.#closing.signal
+  readonly closing: AbortSignal = this.#closing.signal
 
   /** Touches neither the disk nor Codex. */
-  constructor(options: Options, host: Host) {
-    this.options = options
-    this.stateDirectory = stateDirectory(host.env)
-    this.hosts = new Hosts(this.stateDirectory)
-    this.locks = new Locks(this.stateDirectory)
-    this.codex = new Codex({ ...options, ...host, installPrefix: join(this.stateDirectory, 'codex') }, this.hosts)
-    this.catalog = new Catalog(this.codex)
-    this.history = new History(this.codex)
-    this.engines = new Engines(this.codex, this.locks, options.liveIdleMs)
-    this.slots = new PQueue({ concurrency: options.maxParallel })
-    setMaxListeners(0, this.signal)
+  constructor(options: Options, process: ProcessInfo) {
+    this.#process = process
+    this.#stateDirectory = stateDirectory(process.env)
+    this.#hosts = new Hosts(this.#stateDirectory)
+    this.#locks = new Locks(this.#stateDirectory, this.#hosts)
+    this.#slots = new Slots(options.maxParallel)
+    this.#configured = { options, codex: this.#createCodex(options) }
+    setMaxListeners(0, this.closing)
+  }
+
+  get options(): Options {
+    return this.#configured.options
+  }
+
+  /** Later requests get the new options. Turns that were accepted earlier finish under the ones that they began with. */
+  configure(options: Options): void {
+    this.#configured = { options, codex: this.#createCodex(options) }
+    this.#slots.resize(options.maxParallel)
   }
 
   /** Two spellings of one directory give the same workspace. */
   workspace(directory: string): Workspace {
     const path = realDirectory(directory)
     if (path === undefined) throw new BridgeError('invalid', `The workspace ${directory} is not a directory.`)
-    const workspace = this.#workspaces.get(path) ?? new Workspace(this, path)
-    this.#workspaces.set(path, workspace)
+    const workspace: Workspace = {
+      ...this.#configured,
+      path,
+      store: new Store(path, this.#readers, this.#stateDirectory),
+      turns: this.turns,
+      slots: this.#slots,
+      hosts: this.#hosts,
+      locks: this.#locks,
+      env: this.#process.env,
+      stateDirectory: this.#stateDirectory,
+      closing: this.closing,
+      track: (work) => this.#track(work),
+      emit: (event) => this.#feeds.emit(path, event),
+      subscribe: (subscriber) => this.#feeds.subscribe(workspace, subscriber),
+    }
     return workspace
   }
 
-  /** Makes `close` wait for `work`. */
-  track<T>(work: Promise<T>): Promise<T> {
-    const forget = (): void => void this.#work.delete(work)
-    this.#work.add(work)
-    work.then(forget, forget)
-    return work
+  /** A Codex that a killed process left running holds its thread, and spends quota. */
+  cleanUpAfterDeadHosts(): void {
+    const cleaning = this.#hosts.stopOrphans().then(() => this.#locks.removeDeadTickets())
+    void this.#track(cleaning.catch(logged('The locks of dead processes could not be removed')))
   }
 
   /** Stops every turn, and resolves once each is recorded and no Codex of ours runs. */
   async close(): Promise<void> {
-    this.#closing.abort(
-      new BridgeError('interrupted', 'The bridge was shut down before the turn ended. Send it again.'),
-    )
-    await Promise.all([...this.runs.values()].map((run) => run.finished))
-    await Promise.all([this.engines.close(), this.history.close()])
-    await this.codex.close()
+    const message = 'The bridge was shut down before the turn ended. Send it again.'
+    this.#closing.abort(new BridgeError('interrupted', message))
+    await Promise.all(this.turns.all().map((turn) => turn.finished))
+    await Promise.all(this.#codexes.map((codex) => codex.close()))
     while (this.#work.size > 0) await Promise.allSettled(this.#work)
-    for (const workspace of this.#workspaces.values()) workspace.feed.close()
-    await this.readers.close()
-    await this.hosts.close()
+    this.#feeds.close()
+    await this.#readers.close()
+    await this.#hosts.close()
+  }
+
+  #createCodex(options: Options): Codex {
+    const installPrefix = join(this.#stateDirectory, 'codex')
+    const codex = new Codex({ ...options, ...this.#process, installPrefix }, this.#hosts, this.#locks)
+    this.#codexes.push(codex)
+    return codex
+  }
+
+  #track<T>(work: Promise<T>): Promise<T> {
+    const forget = (): void => void this.#work.delete(work)
+    this.#work.add(work)
+    work.then(forget, forget)
+    return work
   }
 }
 

@@ -1,59 +1,73 @@
-/** One directory that Codex works in, with its store and its events. Every operation of the bridge takes one. */
+/** What an operation of the bridge can use in one workspace. Each operation names only the parts that it needs. */
 import { existsSync } from 'node:fs'
-import { BridgeError } from '../contract/errors.ts'
-import type { Conversation } from '../contract/responses.ts'
-import { Store, storeRoot } from '../store/store.ts'
-import type { Bridge } from './bridge.ts'
-import { Feed } from './events/feed.ts'
-import type { Run } from './turn/run.ts'
+import type { Codex } from '../codex/index.ts'
+import type { Options } from '../config.ts'
+import type { BridgeEvent } from '../contract/responses.ts'
+import { type Store, storeRoot } from '../store/store.ts'
+import type { Hosts } from '../system/hosts.ts'
+import type { Locks, Ticket } from '../system/locks.ts'
+import { logged } from '../system/log.ts'
+import type { Slots } from '../system/slots.ts'
+import type { ActiveTurns } from './turn/active-turns.ts'
+
+/** It must not throw. */
+export type Subscriber = (event: BridgeEvent) => void
+
+/** A cheap value, made for each request. It keeps the options of that moment, whatever happens to the config later. */
+export interface Workspace {
+  /** The directory's real path. */
+  readonly path: string
+  readonly store: Store
+  readonly options: Options
+  readonly codex: Codex
+  /** This process's unfinished turns, in all workspaces. */
+  readonly turns: ActiveTurns
+  /** A turn holds one of these while it runs. */
+  readonly slots: Slots
+  readonly hosts: Hosts
+  readonly locks: Locks
+  readonly env: NodeJS.ProcessEnv
+  readonly stateDirectory: string
+  /** Aborts when the bridge begins to close. */
+  readonly closing: AbortSignal
+  /** Makes the bridge wait for `work` before it closes. */
+  track<T>(work: Promise<T>): Promise<T>
+  emit(event: BridgeEvent): void
+  /** All that happens in the workspace, in any process. Returns a function that ends the subscription. */
+  subscribe(subscriber: Subscriber): () => void
+}
+
+/** These parts of a workspace. */
+export type Needs<Part extends keyof Workspace> = Pick<Workspace, Part>
+
+/** The parts that `exclusively` needs. */
+export type Locking = 'path' | 'store' | 'locks' | 'closing' | 'track'
 
 export const hasStore = (directory: string): boolean => existsSync(storeRoot(directory))
 
-export class Workspace {
-  readonly bridge: Bridge
-  readonly path: string
-  readonly store: Store
-  readonly feed: Feed
+/** Takes the last place in a conversation's queue, which all processes share. */
+export function joinQueue({ path, locks }: Needs<'path' | 'locks'>, conversationId: string): Ticket {
+  return locks.enqueue(`${path}\nconversation:${conversationId}`)
+}
 
-  constructor(bridge: Bridge, path: string) {
-    this.bridge = bridge
-    this.path = path
-    this.store = new Store(path, bridge.readers)
-    this.feed = new Feed(this)
-  }
+/** Does `work` while no process does other work of that name in this store. */
+export function exclusively<T>(
+  workspace: Needs<Locking>,
+  name: 'edit' | 'adopt' | 'recover',
+  work: () => Promise<T>,
+): Promise<T> {
+  return withTicket(workspace, workspace.locks.enqueue(`${workspace.path}\n${name}`), work)
+}
 
-  /** A conversation by its id, or by any thread that it has been on. */
-  async conversation(id: string): Promise<Conversation> {
-    const conversation = await this.store.findConversation(id)
-    if (conversation) return conversation
-    const message = `${this.store.layout.root} has no conversation ${id}. Check the id and the workspace.`
-    throw new BridgeError('not_found', message)
-  }
+/** Waits until `ticket` holds its lock, does `work`, and releases the ticket. */
+export function withTicket<T>(workspace: Needs<Locking>, ticket: Ticket, work: () => Promise<T>): Promise<T> {
+  const result = ticket.wait(workspace.closing).then(work)
+  void workspace.track(Promise.allSettled([result]).then(() => releaseAfterIndexing(workspace, ticket)))
+  return result
+}
 
-  /** This process's unfinished turns in the conversation, in order. */
-  runs(conversationId: string): Run[] {
-    return [...this.bridge.runs.values()].filter(
-      (run) => run.workspace === this && run.conversationId === conversationId,
-    )
-  }
-
-  /** Does `work` after the conversation's earlier turns, whichever process sent them. */
-  inOrder<T>(conversationId: string, work: () => Promise<T>, signal: AbortSignal = this.bridge.signal): Promise<T> {
-    return this.exclusively(`conversation:${conversationId}`, work, signal)
-  }
-
-  /** Does `work` while no process does other work of that name in this store. */
-  exclusively<T>(name: string, work: () => Promise<T>, signal: AbortSignal = this.bridge.signal): Promise<T> {
-    const { lanes, locks } = this.bridge
-    const key = `${this.path}\n${name}`
-    const indexed = async (): Promise<T> => {
-      try {
-        return await work()
-      } finally {
-        // Any question indexes our writes, so the next holder sees them even where file watchers lag.
-        await this.store.findConversations([]).catch(() => {})
-      }
-    }
-    return this.bridge.track(lanes.run(key, () => locks.holding(key, indexed, signal), signal))
-  }
+/** The next holder may be another process, which must see our writes even where file watchers are slow. */
+export async function releaseAfterIndexing({ store }: Needs<'store'>, ticket: Ticket): Promise<void> {
+  await store.updateIndex().catch(logged("A store's index could not be updated"))
+  ticket.release()
 }

@@ -27,6 +27,6 @@ const BY_CODE: Partial<Record<ErrorCode, number>> = {
   above_ceiling: EXIT.usage,
 }
 
-export function exitCodeOf(code: ErrorCode): number {
+export function exitCodeFor(code: ErrorCode): number {
   return BY_CODE[code] ?? (ERROR_STATUS[code] === 400 ? EXIT.usage : EXIT.failed)
 }

@@ -10,9 +10,9 @@ import { type ChoiceFlags, command, type Flags, inWorkspace, OPTIONS } from './s
 
 export function addInspectCommands(program: Command): void {
   command(program, 'models', 'list the models and their reasoning efforts; * marks a default').action((flags: Flags) =>
-    inWorkspace(flags, {}, async ({ bridge }) => {
+    inWorkspace(flags, {}, async (workspace) => {
       const mark = (name: string, chosen: string | null): string => (name === chosen ? `${name}*` : name)
-      show(flags.json, await models(bridge), ({ models, defaults }) =>
+      show(flags.json, await models(workspace), ({ models, defaults }) =>
         table(
           models.map(({ slug, reasoningLevels, defaultReasoning }) => [
             mark(slug, defaults.model),

@@ -3,7 +3,7 @@
 import { Command, CommanderError } from 'commander'
 import { BridgeError } from '../contract/errors.ts'
 import { PACKAGE } from '../package.ts'
-import { EXIT, exitCodeOf } from './exit-codes.ts'
+import { EXIT, exitCodeFor } from './exit-codes.ts'
 import { addInspectCommands } from './inspect-commands.ts'
 import { printJson, tell } from './output.ts'
 import { addRecordCommands } from './record-commands.ts'
@@ -26,7 +26,7 @@ try {
 } catch (cause) {
   const usage = cause instanceof CommanderError
   const error = usage ? new BridgeError('invalid', cause.message.replace(/^error: /, '')) : BridgeError.from(cause)
-  process.exitCode = usage && cause.exitCode === 0 ? EXIT.ok : exitCodeOf(error.code)
+  process.exitCode = usage && cause.exitCode === 0 ? EXIT.ok : exitCodeFor(error.code)
   if (!usage) tell(`codex-bridge: ${error.message}\n`)
   const wantsJson = process.argv.includes('--json') || process.argv[2] === 'run'
   if (wantsJson && process.exitCode !== EXIT.ok) printJson(error)

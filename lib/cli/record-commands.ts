@@ -1,8 +1,8 @@
 /** The commands on stored conversations: `list`, `read`, `export`, `promote` and `fork`. */
 import { type Command, Option } from 'commander'
-import { exportConversation, markdownOf } from '../bridge/conversations/export.ts'
-import { fork, promote } from '../bridge/conversations/handoff.ts'
+import { exportConversation, toMarkdown } from '../bridge/conversations/export.ts'
 import { list, read } from '../bridge/conversations/records.ts'
+import { fork, promote } from '../bridge/conversations/threads.ts'
 import {
   type Address,
   AddressRequest,
@@ -17,7 +17,7 @@ import { minuteOf, print, show, table, tell } from './output.ts'
 import { command, type Flags, inWorkspace } from './session.ts'
 
 /** Wherever a conversation is named, a thread will do. */
-export function addressOf(id: string | undefined): Address {
+export function parseAddress(id: string | undefined): Address {
   return ThreadId.safeParse(id).success ? { threadId: id } : { conversationId: id }
 }
 
@@ -29,7 +29,7 @@ export function addRecordCommands(program: Command): void {
     .action((words: string[], flags: Flags) =>
       inWorkspace(flags, {}, async (workspace) => {
         const page = await list(workspace, parseRequest(ListRequest, { ...flags, q: words.join(' ') }))
-        show(flags.json, page, ({ conversations }) => table(conversations.map(rowOf)))
+        show(flags.json, page, ({ conversations }) => table(conversations.map(toRow)))
         for (const warning of page.warnings) tell(`warning: ${warning}\n`)
         if (page.conversations.length === 0) tell(`No conversations found in ${page.bridgeRoot}\n`)
         if (page.nextCursor) tell(`More with --cursor ${page.nextCursor}\n`)
@@ -43,7 +43,7 @@ export function addRecordCommands(program: Command): void {
     .action((id: string, flags: Flags) =>
       inWorkspace(flags, {}, async (workspace) => {
         const conversation = await read(workspace, parseRequest(ReadRequest, { ...flags, id }))
-        show(flags.json, conversation, () => [markdownOf(conversation).trimEnd()])
+        show(flags.json, conversation, () => [toMarkdown(conversation).trimEnd()])
       }),
     )
 
@@ -59,7 +59,7 @@ export function addRecordCommands(program: Command): void {
   command(program, 'promote <id>', 'make a conversation visible in the Codex App, and print its thread').action(
     (id: string, flags: Flags) =>
       inWorkspace(flags, {}, async (workspace) => {
-        const moved = await promote(workspace, parseRequest(AddressRequest, addressOf(id)))
+        const moved = await promote(workspace, parseRequest(AddressRequest, parseAddress(id)))
         show(flags.json, moved, ({ threadId }) => [threadId])
         tell(`The Codex App lists it. In a terminal: codex resume ${moved.threadId}\n`)
       }),
@@ -68,13 +68,13 @@ export function addRecordCommands(program: Command): void {
   command(program, 'fork <id>', 'start a second conversation with the same history, and print its id').action(
     (id: string, flags: Flags) =>
       inWorkspace(flags, {}, async (workspace) => {
-        const forked = await fork(workspace, parseRequest(AddressRequest, addressOf(id)))
+        const forked = await fork(workspace, parseRequest(AddressRequest, parseAddress(id)))
         show(flags.json, forked, ({ conversationId }) => [conversationId])
       }),
   )
 }
 
-function rowOf({ id, updatedAt, state, damaged, model, turnCount, title }: Conversation): string[] {
+function toRow({ id, updatedAt, state, damaged, model, turnCount, title }: Conversation): string[] {
   const turns = `${turnCount} ${turnCount === 1 ? 'turn' : 'turns'}`
   return [id, minuteOf(updatedAt), damaged ? 'damaged' : state, model ?? '-', turns, title.replaceAll(/\s+/g, ' ')]
 }

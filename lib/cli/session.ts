@@ -2,17 +2,20 @@
 import { type Command, Option } from 'commander'
 import { Bridge } from '../bridge/bridge.ts'
 import type { Workspace } from '../bridge/workspace.ts'
-import { Config, optionsOf } from '../config.ts'
+import { Config, resolveOptions } from '../config.ts'
 import { BridgeError } from '../contract/errors.ts'
 import { parseRequest } from '../contract/requests.ts'
 import { Engine, Isolation, Sandbox } from '../contract/settings.ts'
+import { onLog } from '../system/log.ts'
 import { EXIT } from './exit-codes.ts'
+import { tell } from './output.ts'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 export interface Flags {
   readonly cwd?: string
   readonly json?: boolean
+  readonly verbose?: boolean
 }
 
 export interface ChoiceFlags extends Flags {
@@ -29,6 +32,7 @@ export function command(program: Command, usage: string, description: string): C
     .description(description)
     .option('-C, --cwd <directory>', 'the workspace (default: DSH_CODEX_BRIDGE_WORKSPACE, or the current directory)')
     .option('--json', 'print the result, or the error, as JSON')
+    .option('--verbose', "print the bridge's log to stderr")
 }
 
 export const OPTIONS = {
@@ -51,13 +55,14 @@ export async function inWorkspace(
 ): Promise<void> {
   // `--cwd "$dir"` with an unset variable must not work on the current directory.
   if (flags.cwd === '') throw new BridgeError('invalid', '--cwd is empty. Give a directory.')
-  const options = optionsOf(parseRequest(Config, { ...config, cwd: flags.cwd }), process.env)
+  const options = resolveOptions(parseRequest(Config, { ...config, cwd: flags.cwd }), process.env)
   const bridge = new Bridge(options, { env: process.env, insideDsh: false })
+  if (flags.verbose) onLog((message) => tell(`log: ${message}\n`))
   const interrupt = new AbortController()
   const onSignal = (): void => {
     interrupt.abort()
     // A turn ends as cancelled through its signal. Whatever else is under way ends with the bridge.
-    if (bridge.runs.size === 0) void bridge.close()
+    if (bridge.turns.all().length === 0) void bridge.close()
   }
   for (const signal of SIGNALS) process.once(signal, onSignal)
   try {

@@ -2,21 +2,21 @@
 import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { z } from 'zod'
-import { ensureCodex } from '../bridge/inspect/status.ts'
-import { narrate } from '../bridge/turn/narration.ts'
-import { resultOf } from '../bridge/turn/outcome.ts'
+import { narrate } from '../bridge/events/narration.ts'
+import type { ActiveTurn } from '../bridge/turn/active-turn.ts'
+import type { Caller } from '../bridge/turn/caller.ts'
+import { buildResult } from '../bridge/turn/outcome.ts'
 import { review } from '../bridge/turn/review.ts'
-import type { Run } from '../bridge/turn/run.ts'
 import { send } from '../bridge/turn/send.ts'
 import { MAX_MS } from '../config.ts'
 import { BridgeError } from '../contract/errors.ts'
 import { parseRequest, ReviewRequest, SendRequest } from '../contract/requests.ts'
 import type { TurnResult } from '../contract/responses.ts'
 import { Provider } from '../contract/settings.ts'
-import { EXIT, exitCodeOf } from './exit-codes.ts'
+import { EXIT, exitCodeFor } from './exit-codes.ts'
 import { messageAndFlags } from './message.ts'
 import { print, printJson, tell } from './output.ts'
-import { addressOf } from './record-commands.ts'
+import { parseAddress } from './record-commands.ts'
 import { type ChoiceFlags, command, inWorkspace, OPTIONS } from './session.ts'
 
 interface TurnFlags extends ChoiceFlags {
@@ -63,8 +63,8 @@ export function addTurnCommands(program: Command): void {
     .option('--base <branch>', 'review the changes against this branch')
     .option('--commit <commit>', 'review this commit')
     .action((flags: TurnFlags) =>
-      inWorkspace(flags, configOf(flags), async (workspace, signal) =>
-        converse(await review(workspace, parseRequest(ReviewRequest, flags), { signal }), flags),
+      inWorkspace(flags, buildConfig(flags), async (workspace, signal) =>
+        converse(await review(workspace, parseRequest(ReviewRequest, flags), blockedCaller(signal)), flags),
       ),
     )
 
@@ -81,8 +81,11 @@ export function addTurnCommands(program: Command): void {
     .action(runAction)
 }
 
+/** A command does not exit until its turn has ended. */
+const blockedCaller = (signal: AbortSignal): Caller => ({ signal, isWaiting: () => true })
+
 /** There is no config row here, so the flag that asks for a sandbox is also the ceiling. */
-function configOf({ sandbox, timeout }: TurnFlags): object {
+function buildConfig({ sandbox, timeout }: TurnFlags): object {
   const seconds = parseRequest(Timeout, { '--timeout': timeout })['--timeout']
   return { maxSandbox: sandbox, timeoutMs: seconds && seconds * 1000 }
 }
@@ -91,9 +94,9 @@ async function sendAction(argument: string | undefined, given: TurnFlags): Promi
   const flags = await messageAndFlags(argument, given)
   // `--resume "$id"` with an unset variable must not start afresh.
   if (flags.resume === '') throw new BridgeError('invalid', '--resume is empty. Give a conversation or a thread.')
-  const request = parseRequest(SendRequest, { ...flags, ...addressOf(flags.resume), images: flags.image })
-  await inWorkspace(flags, configOf(flags), async (workspace, signal) =>
-    converse(await send(workspace, request, { signal }), flags),
+  const request = parseRequest(SendRequest, { ...flags, ...parseAddress(flags.resume), images: flags.image })
+  await inWorkspace(flags, buildConfig(flags), async (workspace, signal) =>
+    converse(await send(workspace, request, blockedCaller(signal)), flags),
   )
 }
 
@@ -103,40 +106,40 @@ async function runAction(argument: string | undefined, given: RunFlags): Promise
     : (given.sandbox ?? 'workspace-write')
   const flags = await messageAndFlags(argument, { ...given, sandbox })
   const request = parseRequest(SendRequest, flags)
-  await inWorkspace(flags, { ...configOf(flags), provider: providerOf(flags) }, async (workspace, signal) => {
-    if (flags.install) await ensureCodex(workspace.bridge, (directory) => tell(`Fetching Codex into ${directory}\n`))
-    const run = await send(workspace, request, { signal })
-    const { state: status, reply: finalAnswer, ...rest } = await follow(run, false)
-    const { items, durationMs } = await run.finished
+  await inWorkspace(flags, { ...buildConfig(flags), provider: parseProvider(flags) }, async (workspace, signal) => {
+    if (flags.install)
+      await workspace.codex.installIfMissing((directory) => tell(`Fetching Codex into ${directory}\n`), signal)
+    const turn = await send(workspace, request, blockedCaller(signal))
+    const { state: status, reply: finalAnswer, ...rest } = await follow(turn, false)
+    const { items, durationMs } = await turn.finished
     printJson({ status, finalAnswer, trajectory: items, durationMs: durationMs ?? 0, ...rest })
   })
 }
 
-function providerOf({ modelBaseUrl, modelApiKeyEnv }: RunFlags): Provider | undefined {
+function parseProvider({ modelBaseUrl, modelApiKeyEnv }: RunFlags): Provider | undefined {
   if (modelBaseUrl === undefined && modelApiKeyEnv === undefined) return undefined
   const flags = parseRequest(ProviderFlags, { '--model-base-url': modelBaseUrl, '--model-api-key-env': modelApiKeyEnv })
   return { baseUrl: flags['--model-base-url'], apiKeyEnv: flags['--model-api-key-env'] }
 }
 
-async function converse(run: Run, { json }: TurnFlags): Promise<void> {
+async function converse(turn: ActiveTurn, { json }: TurnFlags): Promise<void> {
   // On a terminal, what was streamed is the reply. A pipe gets the reply alone, at the end.
   const streaming = !json && process.stdout.isTTY
-  const result = await follow(run, streaming)
+  const result = await follow(turn, streaming)
   if (json) printJson(result)
   else if (!streaming && result.reply !== '') print(result.reply.endsWith('\n') ? result.reply : `${result.reply}\n`)
 }
 
 /** Tells a turn's progress as it comes, and sets the exit code by its end. */
-async function follow(run: Run, messagesToStdout: boolean): Promise<TurnResult> {
-  tell(`conversationId: ${run.conversationId}\n`)
-  const live = run.turn.meta.engine === 'live'
-  narrate(run, (text, messageId) => {
+async function follow(turn: ActiveTurn, messagesToStdout: boolean): Promise<TurnResult> {
+  tell(`conversationId: ${turn.conversationId}\n`)
+  narrate(turn, (text, messageId) => {
     if (messageId !== undefined && messagesToStdout) print(text)
-    // `exec` gives a message whole, and its last one is the reply, which would then be there twice.
-    else if (messageId === undefined || live) tell(text)
+    // Where messages come whole, the last one is the reply, which would then be printed twice.
+    else if (messageId === undefined || turn.capabilities.streams) tell(text)
   })
-  const result = resultOf(await run.finished)
+  const result = buildResult(await turn.finished)
   if (result.state !== 'done') tell(`codex-bridge: ${result.error ?? 'The turn was cancelled.'}\n`)
-  process.exitCode = result.code ? exitCodeOf(result.code) : result.state === 'done' ? EXIT.ok : EXIT.cancelled
+  process.exitCode = result.code ? exitCodeFor(result.code) : result.state === 'done' ? EXIT.ok : EXIT.cancelled
   return result
 }

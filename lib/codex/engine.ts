@@ -1,18 +1,37 @@
-/** What an engine is given, and what it gives back. Nothing above this knows how Codex is driven. */
-import type { BridgeError } from '../contract/errors.ts'
+/** What an engine is given, and what it gives back. Nothing above `lib/codex` knows how Codex is driven. */
+import { BridgeError } from '../contract/errors.ts'
 import type { Answers, Ask, Progress } from '../contract/items.ts'
-import type { Settings } from '../contract/settings.ts'
-import type { JsonSchema, ReviewTarget } from '../contract/turn.ts'
-import type { Exit, Stream } from './launch/process.ts'
-import type { TurnFacts } from './threads/rollout.ts'
+import type { EngineName, Settings } from '../contract/settings.ts'
+import type { JsonSchema, ReviewTarget, TurnMeta } from '../contract/turn.ts'
+
+export interface Capabilities {
+  /** Text arrives as it is written, not a whole message at a time. */
+  readonly streams: boolean
+  /** A running turn can be given more text. */
+  readonly steers: boolean
+  /** It can run without the user's `config.toml`, which the isolation `full` needs. */
+  readonly ignoresUserConfig: boolean
+  /** It can run without the user's "always allow" rules, whose commands leave the sandbox. */
+  readonly ignoresAllowRules: boolean
+}
+
+export interface Engine {
+  readonly name: EngineName
+  readonly capabilities: Capabilities
+  /** Runs one turn, and never throws. The last event is `ended`, and by then Codex has stopped working. */
+  run(spec: TurnSpec, signal: AbortSignal): AsyncGenerator<EngineEvent, void>
+}
 
 export interface TurnSpec {
-  readonly workspace: string
+  /** Where Codex works. */
+  readonly cwd: string
   /** `null` starts a thread. */
   readonly threadId: string | null
+  /** The conversation's title, for a thread that has to be forked. */
+  readonly title: string
   readonly prompt: string
-  readonly settings: Settings
-  /** Absolute paths inside the workspace. */
+  readonly settings: Omit<Settings, 'engine'>
+  /** Absolute paths. */
   readonly images: readonly string[]
   readonly outputSchema: { readonly schema: JsonSchema; readonly file: string } | undefined
   readonly review: ReviewTarget | undefined
@@ -25,34 +44,56 @@ export interface Verdict {
   readonly answers?: Answers
 }
 
-/** Resolves to `false` when the turn ended first. */
+/** Gives more text to a running turn. Resolves to `false` when the turn ended first. */
 export type Steer = (text: string) => Promise<boolean>
 
-/** The turn's side of the work. Only `begin` may throw. */
-export interface TurnPort {
-  readonly signal: AbortSignal
-  /** The wait for the thread is over, and Codex is about to work. A second call only checks `signal`. */
-  begin(): void
-  thread(threadId: string): void
-  progress(progress: Progress): void
-  warn(text: string): void
-  log(stream: Stream, line: string): void
+export type OutputStream = 'stdout' | 'stderr'
+
+export type EngineEvent =
+  /** The wait for the thread is over, and Codex is about to work. It comes again when the engine tries once more. */
+  | { readonly type: 'started' }
+  | { readonly type: 'thread'; readonly threadId: string }
+  /** The conversation goes on in a fork of its thread from now on. */
+  | { readonly type: 'moved'; readonly threadId: string }
+  | { readonly type: 'progress'; readonly progress: Progress }
+  /** Codex is making progress that has no step to show. */
+  | { readonly type: 'working' }
+  | { readonly type: 'warning'; readonly text: string }
+  /** A line for the turn's raw log. */
+  | { readonly type: 'output'; readonly stream: OutputStream; readonly line: string }
   /** `withdrawn` aborts when Codex no longer waits for the answer. */
-  ask(ask: Ask, withdrawn: AbortSignal): Promise<Verdict>
-  steerable(steer: Steer): void
-  /** Codex has completed the turn and is shutting down. Its exit can still fail the turn. */
-  completed(facts: TurnFacts): void
+  | { readonly type: 'ask'; readonly ask: Ask; readonly withdrawn: AbortSignal; answer(verdict: Verdict): void }
+  | { readonly type: 'steerable'; readonly steer: Steer }
+  | { readonly type: 'ended'; readonly end: TurnEnd }
+
+/** What a turn really used. What is unknown is left out. */
+export type TurnFacts = Partial<
+  Pick<TurnMeta, 'codexTurnId' | 'actualModel' | 'actualEffort' | 'actualSandbox' | 'usage' | 'context'>
+> & {
+  /** Set when Codex never saved the thread that the turn began, so that it cannot be resumed. */
+  readonly threadId?: null
+}
+
+export interface Exit {
+  readonly exitCode: number | null
+  readonly signal: NodeJS.Signals | null
 }
 
 export interface TurnEnd extends Exit {
   /** Absent when Codex completed the turn. */
   readonly error?: BridgeError
   readonly facts: TurnFacts
-  /** Steers that Codex took and never read. */
-  readonly unheard: readonly string[]
+  /** Steers that Codex accepted, but that the model never got. */
+  readonly unreadSteers: readonly string[]
 }
 
-export const OVERLONG_LINE = 'Codex printed a line over 32 MB, which was skipped.'
+/** One way to drive Codex. `engines.ts` makes an `Engine` of it. It throws only when Codex never began to work. */
+export type Driver = (spec: TurnSpec, signal: AbortSignal) => AsyncGenerator<EngineEvent, TurnEnd>
+
+/** The end of a turn on which Codex never began to work. */
+export function neverRan(cause: unknown): TurnEnd {
+  return { exitCode: null, signal: null, error: BridgeError.from(cause), facts: {}, unreadSteers: [] }
+}
 
 /** Every bridge process takes this lock before it lets Codex write to the thread. */
 export const threadLock = (threadId: string): string => `thread:${threadId}`

@@ -11,6 +11,8 @@ export const LIMITS = {
   imageBytes: 20 * MIB,
   /** Queued and running turns of one process. */
   unfinishedTurns: 128,
+  /** Levels of objects and arrays in an output schema. Codex cannot read JSON that is nested 128 deep. */
+  schemaDepth: 120,
   titleChars: 200,
   queryChars: 200,
   /** What a turn's record keeps of one command's output. The raw log keeps all of it. */

@@ -33,6 +33,8 @@ function fitsCodex(message: string): boolean {
   return message.length <= 2 * messageChars && [...message].length <= messageChars
 }
 
+const HALF_A_PAIR = 'holds half of a surrogate pair, so it was probably cut inside a character'
+
 const Message = z
   .string()
   .refine(fitsCodex, {
@@ -41,7 +43,29 @@ const Message = z
     abort: true,
   })
   .refine((text) => text.trim() !== '', 'must not be blank')
-  .refine((text) => text.isWellFormed(), 'holds half of a surrogate pair, so it was probably cut inside a character')
+  .refine((text) => text.isWellFormed(), HALF_A_PAIR)
+
+/** Looks at one level at a time, so that no depth can overflow the stack. */
+function findSchemaFault(schema: JsonSchema): string | undefined {
+  let level: unknown[] = [schema]
+  for (let depth = 1; level.length > 0; depth++) {
+    if (level.some((value) => typeof value === 'string' && !value.isWellFormed())) return HALF_A_PAIR
+    const containers = level.filter((value) => typeof value === 'object' && value !== null)
+    if (containers.length > 0 && depth > LIMITS.schemaDepth) return `is nested more than ${LIMITS.schemaDepth} deep`
+    level = containers.flatMap((container) => Object.entries(container).flat())
+  }
+  return undefined
+}
+
+const OutputSchema = JsonSchema.superRefine((schema, context) => {
+  const message = findSchemaFault(schema)
+  if (message) context.addIssue({ code: 'custom', message })
+})
+
+/** For a schema that comes from a stored turn. */
+export function checkOutputSchema(outputSchema: JsonSchema | undefined): JsonSchema | undefined {
+  return parseRequest(SendRequest.pick({ outputSchema: true }), { outputSchema }).outputSchema
+}
 
 const Images = z.array(z.string().min(1)).refine((images) => images.length <= LIMITS.images, {
   error: `holds more than ${LIMITS.images} images`,
@@ -82,7 +106,7 @@ export const SendRequest = z.object({
   ...sending,
   /** `data:` URLs, or paths from the workspace. PNG, JPEG, GIF or WebP. */
   images: Images.optional(),
-  outputSchema: JsonSchema.optional(),
+  outputSchema: OutputSchema.optional(),
 })
 export type SendRequest = z.output<typeof SendRequest>
 
@@ -150,6 +174,7 @@ export const ExportRequest = z.object({ id: RecordId, format: z.enum(['markdown'
 export type ExportRequest = z.output<typeof ExportRequest>
 export const ImageRequest = z.object({ name: RecordId })
 export const ScriptRequest = z.object({ name: z.string().regex(/^[a-z][a-z-]*$/) })
+export const FileRequest = z.object({ path: z.string().min(1).max(4096) })
 export const CallRequest = z.object({ callId: z.string() })
 
 export const ThreadsRequest = z.object({
@@ -158,6 +183,14 @@ export const ThreadsRequest = z.object({
   cursor: z.string().optional(),
 })
 export type ThreadsRequest = z.output<typeof ThreadsRequest>
+
+export const ChoicesRequest = z.object({
+  conversationId: address.conversationId,
+  ...choices,
+  /** The engine of a new conversation, unless the config names one. */
+  defaultEngine: choices.engine,
+})
+export type ChoicesRequest = z.output<typeof ChoicesRequest>
 
 export const ContextRequest = z.object({
   conversationId: address.conversationId,

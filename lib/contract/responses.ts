@@ -1,7 +1,7 @@
 /** What callers get back. Times are epoch milliseconds. */
 import type { ErrorBody, ErrorCode } from './errors.ts'
 import type { FileChange, Progress } from './items.ts'
-import type { Engine, Isolation, Sandbox } from './settings.ts'
+import type { Engine, Isolation, Sandbox, Settings } from './settings.ts'
 import type { Turn, TurnState, Usage } from './turn.ts'
 
 export interface Conversation {
@@ -79,6 +79,21 @@ export interface ModelsResponse {
   readonly models: readonly Model[]
   /** What a new conversation is expected to run with, once Codex has had its say. */
   readonly defaults: { readonly model: string | null; readonly reasoning: string | null }
+}
+
+/** Why a turn cannot run on the engine that was picked. */
+export interface EngineProblem {
+  readonly reason: 'full_isolation' | 'allow_rules'
+  readonly message: string
+}
+
+export interface ChoicesResponse {
+  /** What the next turn would run with. A `null` is unknown, and left to Codex. */
+  readonly settings: Settings
+  readonly models: readonly { readonly value: string; readonly label: string }[]
+  readonly efforts: readonly string[]
+  readonly sandboxes: readonly Sandbox[]
+  readonly engineProblem: EngineProblem | null
 }
 
 export interface TimelineMessage {

@@ -11,6 +11,8 @@ export type Isolation = z.infer<typeof Isolation>
 
 export const Engine = z.enum(['exec', 'live'])
 export type Engine = z.infer<typeof Engine>
+/** The same, for files in which `Engine` is the thing that runs a turn. */
+export type EngineName = Engine
 
 /** Models and efforts grow with each Codex release, so only their shape is checked here. */
 export const Slug = z

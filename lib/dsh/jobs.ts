@@ -1,9 +1,10 @@
 /** Runs a turn as a DSH job, under either shape of the jobs service. */
-import { narrate } from '../bridge/turn/narration.ts'
-import type { Run } from '../bridge/turn/run.ts'
+import { narrate } from '../bridge/events/narration.ts'
+import type { ActiveTurn } from '../bridge/turn/active-turn.ts'
 import { messageOf } from '../contract/errors.ts'
-import { boundedResult, reportOf } from './report.ts'
-import type { Agent, JobOutcome, Jobs } from './services.ts'
+import type { TurnResult } from '../contract/responses.ts'
+import { formatReport } from './report.ts'
+import type { JobOutcome, Jobs, ToolCall } from './services.ts'
 
 /** What is kept of progress that no one has read. */
 const UNREAD_CHARS = 8000
@@ -11,18 +12,22 @@ const STATUS = { done: 'completed', cancelled: 'killed' } as Readonly<Record<str
 
 export interface JobSpec {
   readonly label: string
-  readonly agent: Agent | undefined
+  readonly call: ToolCall
   /** Called only once DSH has taken the job. */
-  send(signal: AbortSignal): Promise<Run>
+  send(signal: AbortSignal): Promise<ActiveTurn>
+  result(turn: ActiveTurn): Promise<TurnResult>
 }
 
-export async function startJob(jobs: Jobs, { label, agent, send }: JobSpec): Promise<{ jobId: string; run: Run }> {
+export async function startJob(jobs: Jobs, spec: JobSpec): Promise<{ jobId: string; turn: ActiveTurn }> {
+  const { label, send } = spec
+  const { agent, callId, rootCallId = callId } = spec.call
   const newer = jobs.readAt !== undefined
-  const sent = Promise.withResolvers<Run>()
+  const sent = Promise.withResolvers<ActiveTurn>()
   const jobId = jobs.start({
     kind: 'codex',
     label,
     owner: newer ? agent?.session.id : agent,
+    ...(newer && { toolCall: { callId, rootCallId } }),
     run(handle) {
       const kill = new AbortController()
       let unread = ''
@@ -30,14 +35,14 @@ export async function startJob(jobs: Jobs, { label, agent, send }: JobSpec): Pro
         if (handle) handle.append(text)
         else unread = (unread + text).slice(-UNREAD_CHARS).toWellFormed()
       }
-      const follow = async (run: Run): Promise<JobOutcome> => {
+      const follow = async (turn: ActiveTurn): Promise<JobOutcome> => {
         // The reply comes once, in the report.
-        narrate(run, (text, messageId) => messageId === undefined && append(text))
-        const result = await boundedResult(run)
+        narrate(turn, (text, messageId) => messageId === undefined && append(text))
+        const result = await spec.result(turn)
         const status = STATUS[result.state] ?? 'failed'
-        if (newer) return { status, result: reportOf(result) }
+        if (newer) return { status, result: formatReport(result) }
         // The older shape reads no final text from a job that has progress.
-        unread += `${unread && '\n'}${reportOf(result)}`
+        unread += `${unread && '\n'}${formatReport(result)}`
         return { status }
       }
       const readOutput = (): string => {
@@ -53,5 +58,5 @@ export async function startJob(jobs: Jobs, { label, agent, send }: JobSpec): Pro
       }
     },
   })
-  return { jobId, run: await sent.promise }
+  return { jobId, turn: await sent.promise }
 }

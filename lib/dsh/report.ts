@@ -1,20 +1,25 @@
 /** What the agent reads of a turn. It always ends with the conversation's id, without which the agent cannot go on. */
-import { resultOf } from '../bridge/turn/outcome.ts'
-import type { Run } from '../bridge/turn/run.ts'
+
+import type { ActiveTurn } from '../bridge/turn/active-turn.ts'
+import { buildResult } from '../bridge/turn/outcome.ts'
+import type { Needs } from '../bridge/workspace.ts'
 import type { TurnResult } from '../contract/responses.ts'
 
 /** The result, with a reply past `maxOutputChars` cut and a pointer to the whole of it. */
-export async function boundedResult({ workspace, finished }: Run): Promise<TurnResult> {
-  const result = resultOf(await finished)
-  const { maxOutputChars } = workspace.bridge.options
+export async function boundedResult(
+  { options, store }: Needs<'options' | 'store'>,
+  { finished }: ActiveTurn,
+): Promise<TurnResult> {
+  const result = buildResult(await finished)
+  const { maxOutputChars } = options
   if (result.reply.length <= maxOutputChars) return result
   const { structured: _structured, reply, ...rest } = result
-  const file = workspace.store.layout.file('reply', result.turnId)
+  const file = store.filePath('reply', result.turnId)
   const pointer = `[Cut at ${maxOutputChars} of ${reply.length} characters. The whole reply is in ${file}]`
   return { ...rest, reply: `${reply.slice(0, maxOutputChars).toWellFormed()}\n\n${pointer}` }
 }
 
-export function reportOf({ reply, state, error, changedFiles, warnings, conversationId }: TurnResult): string {
+export function formatReport({ reply, state, error, changedFiles, warnings, conversationId }: TurnResult): string {
   const sections = [
     state === 'done' ? reply || 'Codex finished with no reply.' : `The turn ended as ${state}. ${error ?? ''}`.trim(),
     state !== 'done' && reply && `Its last message:\n${reply}`,

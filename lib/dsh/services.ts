@@ -23,6 +23,8 @@ export interface TextBlock {
 
 export interface ToolCall {
   readonly callId: string
+  /** In newer releases, the outermost call when one tool calls another. */
+  readonly rootCallId?: string
   readonly signal: AbortSignal
   readonly agent?: Agent
 }
@@ -54,6 +56,7 @@ export interface Jobs {
     readonly kind: string
     readonly label: string
     readonly owner: Agent | string | undefined
+    readonly toolCall?: { readonly callId: string; readonly rootCallId: string }
     run(handle?: { append(text: string): void }): {
       cancel(): void
       readonly done: Promise<JobOutcome>
@@ -65,6 +68,8 @@ export interface Jobs {
 export interface SubagentTask {
   readonly prompt: readonly { readonly type: string; readonly text?: string }[]
   readonly parent: Agent
+  /** In newer releases, where the task is to be done. */
+  readonly cwd?: string
   readonly signal: AbortSignal
 }
 
@@ -97,7 +102,8 @@ interface Services {
   readonly workingDirectory: { get(session: Session): string | undefined }
   readonly workspaceRegistry: { list(): readonly { readonly path: string }[] }
   readonly sessions: { list(): readonly Session[] }
-  readonly sessionPersistence: { list(): Promise<readonly Session['header'][]> }
+  /** Newer releases wrap each header. */
+  readonly sessionPersistence: { list(): Promise<readonly (Session['header'] | Pick<Session, 'header'>)[]> }
 }
 
 /** `undefined` where this release or this profile lacks the service. */

@@ -5,7 +5,7 @@ import type { Bridge } from '../bridge/bridge.ts'
 import { send } from '../bridge/turn/send.ts'
 import { BridgeError } from '../contract/errors.ts'
 import { parseRequest, SendRequest } from '../contract/requests.ts'
-import { boundedResult, idLine, reportOf } from './report.ts'
+import { boundedResult, formatReport, idLine } from './report.ts'
 import type { SubagentProvider, SubagentResult, SubagentTask } from './services.ts'
 import { agentMode, agentWorkspace } from './workspaces.ts'
 
@@ -29,15 +29,16 @@ export function subagentProvider(ctx: Context, bridge: Bridge): SubagentProvider
 async function delegate(
   ctx: Context,
   bridge: Bridge,
-  { prompt, parent, signal }: SubagentTask,
+  { prompt, parent, cwd, signal }: SubagentTask,
 ): Promise<SubagentResult> {
   try {
     const message = prompt.flatMap(({ text }) => text ?? []).join('\n\n')
     const mode = agentMode(ctx, parent)
-    const caller = { ceiling: mode, sandbox: mode, signal }
-    const run = await send(agentWorkspace(ctx, bridge, parent), parseRequest(SendRequest, { message }), caller)
-    const result = await boundedResult(run)
-    const output = [{ type: 'text' as const, text: reportOf(result) }]
+    const caller = { ceiling: mode, sandbox: mode, signal, isWaiting: () => true }
+    const workspace = agentWorkspace(ctx, bridge, parent, cwd)
+    const turn = await send(workspace, parseRequest(SendRequest, { message }), caller)
+    const result = await boundedResult(workspace, turn)
+    const output = [{ type: 'text' as const, text: formatReport(result) }]
     if (result.state === 'done') return { output, stopReason: 'completed' }
     if (result.state === 'cancelled') return { output, stopReason: 'aborted' }
     // A background run shows only the diagnostic.

@@ -2,16 +2,16 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { z } from 'zod'
 import type { Bridge } from '../bridge/bridge.ts'
+import type { ActiveTurn } from '../bridge/turn/active-turn.ts'
+import type { Caller } from '../bridge/turn/caller.ts'
 import { review } from '../bridge/turn/review.ts'
-import type { Run } from '../bridge/turn/run.ts'
 import { send } from '../bridge/turn/send.ts'
-import type { Caller } from '../bridge/turn/settle.ts'
 import type { Workspace } from '../bridge/workspace.ts'
 import { BridgeError } from '../contract/errors.ts'
 import { parseRequest, ReviewRequest, SendRequest } from '../contract/requests.ts'
 import type { CallResponse, TurnResult } from '../contract/responses.ts'
 import { startJob } from './jobs.ts'
-import { boundedResult, idLine, reportOf } from './report.ts'
+import { boundedResult, formatReport, idLine } from './report.ts'
 import { service, type Tool } from './services.ts'
 import { CHAT_TOOL, RESULT_SCHEMA, REVIEW_TOOL } from './tool-texts.ts'
 import { agentMode, agentWorkspace } from './workspaces.ts'
@@ -24,11 +24,11 @@ type Value = CallResponse & (TurnResult | { readonly state: string; readonly job
 
 interface Task {
   readonly label: string
-  start(workspace: Workspace, caller: Caller): Promise<Run>
+  start(workspace: Workspace, caller: Caller): Promise<ActiveTurn>
 }
 
 export function chatTool(ctx: Context, bridge: Bridge): Tool<Value> {
-  return toolOf(ctx, bridge, CHAT_TOOL, (args) => {
+  return buildTool(ctx, bridge, CHAT_TOOL, (args) => {
     // An agent must not be the one who approves.
     const request = parseRequest(SendRequest.omit({ approvalKey: true }), args)
     const label = request.message.trim().slice(0, LABEL_CHARS).replaceAll(/\s+/g, ' ').toWellFormed()
@@ -37,18 +37,23 @@ export function chatTool(ctx: Context, bridge: Bridge): Tool<Value> {
 }
 
 export function reviewTool(ctx: Context, bridge: Bridge): Tool<Value> {
-  return toolOf(ctx, bridge, REVIEW_TOOL, (args) => {
+  return buildTool(ctx, bridge, REVIEW_TOOL, (args) => {
     const request = parseRequest(ReviewRequest, args)
     return { label: 'Code review', start: (workspace, caller) => review(workspace, request, caller) }
   })
 }
 
-function toolOf(ctx: Context, bridge: Bridge, texts: typeof CHAT_TOOL, taskOf: (args: unknown) => Task): Tool<Value> {
+function buildTool(
+  ctx: Context,
+  bridge: Bridge,
+  texts: typeof CHAT_TOOL,
+  parseTask: (args: unknown) => Task,
+): Tool<Value> {
   return {
     ...texts,
     output: {
       schema: RESULT_SCHEMA,
-      render: (_args, value) => [{ type: 'text', text: textOf(value) }],
+      render: (_args, value) => [{ type: 'text', text: formatValue(value) }],
       presentationMeta: (_args, { workspace, conversationId, turnId, ...rest }) => ({
         workspace,
         conversationId,
@@ -58,32 +63,35 @@ function toolOf(ctx: Context, bridge: Bridge, texts: typeof CHAT_TOOL, taskOf: (
     },
     // The bridge itself queues the turns of one conversation.
     isConcurrencySafe: () => true,
-    async execute(args, { agent, callId, signal }) {
-      const { label, start } = taskOf(args)
+    async execute(args, call) {
+      const { agent, callId, signal } = call
+      const { label, start } = parseTask(args)
+      const inBackground = parseRequest(Background, args).run_in_background
       const workspace = agentWorkspace(ctx, bridge, agent)
-      const send = (signal: AbortSignal): Promise<Run> =>
-        start(workspace, { ceiling: agentMode(ctx, agent), callId, signal })
+      const send = (signal: AbortSignal): Promise<ActiveTurn> =>
+        start(workspace, { ceiling: agentMode(ctx, agent), callId, signal, isWaiting: () => !inBackground })
+      const result = (turn: ActiveTurn): Promise<TurnResult> => boundedResult(workspace, turn)
       signal.throwIfAborted()
-      if (!parseRequest(Background, args).run_in_background) {
-        return { ...(await boundedResult(await send(signal))), workspace: workspace.path }
+      if (!inBackground) {
+        return { ...(await result(await send(signal))), workspace: workspace.path }
       }
       const jobs = service(ctx, 'jobs')
       if (jobs === undefined)
         throw new BridgeError('invalid', 'This DSH profile has no jobs. Leave "run_in_background" out.')
-      const { jobId, run } = await startJob(jobs, { label, agent, send })
+      const { jobId, turn } = await startJob(jobs, { label, call, send, result })
       return {
         workspace: workspace.path,
-        conversationId: run.conversationId,
-        turnId: run.id,
-        state: run.turn.state,
+        conversationId: turn.conversationId,
+        turnId: turn.id,
+        state: turn.record.state,
         jobId,
       }
     },
   }
 }
 
-function textOf(value: Value): string {
-  if (!('jobId' in value)) return reportOf(value)
+function formatValue(value: Value): string {
+  if (!('jobId' in value)) return formatReport(value)
   const advice = 'Read its progress and its reply with job_output, or stop it with job_kill.'
   return `Codex is working in the background as job ${value.jobId}. ${advice}\n\n${idLine(value.conversationId)}`
 }

@@ -1,7 +1,8 @@
 /** The bridge's routes, as DSH's web server takes them. */
 import type { Context } from '@deepseek-ai/cordis'
 import type { Bridge } from '../bridge/bridge.ts'
-import { createHandler, type Handler, ROUTE_PREFIX } from '../http/handler.ts'
+import { ROUTE_PREFIX } from '../contract/prefix.ts'
+import { createHandler, type Handler } from '../http/handler.ts'
 import { service } from './services.ts'
 import { requestedWorkspace } from './workspaces.ts'
 
@@ -15,7 +16,7 @@ export function webRoute(ctx: Context, bridge: Bridge): { kind: 'prefix'; path: 
         trustedHosts: service(ctx, 'webRuntime')?.trustedHosts ?? [],
       }
     },
-    closing: bridge.signal,
+    turns: bridge.turns,
   })
   return { kind: 'prefix', path: ROUTE_PREFIX, handler }
 }

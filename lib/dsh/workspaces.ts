@@ -7,7 +7,7 @@ import type { Sandbox } from '../contract/settings.ts'
 import { type Agent, type Session, service } from './services.ts'
 
 /** The header's `cwd` is wrong inside a worktree. */
-function directoryOf(ctx: Context, session: Session): string | undefined {
+function sessionDirectory(ctx: Context, session: Session): string | undefined {
   return service(ctx, 'workingDirectory')?.get(session) ?? session.header.cwd
 }
 
@@ -32,15 +32,20 @@ export async function requestedWorkspace(ctx: Context, bridge: Bridge, named: st
     (real !== undefined && directories.some((known) => known && realDirectory(known) === real))
   const live = service(ctx, 'sessions')?.list() ?? []
   const known =
-    among([fallback, process.cwd(), ...registered(ctx), ...live.map((session) => directoryOf(ctx, session))]) ||
-    among(((await service(ctx, 'sessionPersistence')?.list()) ?? []).map(({ cwd }) => cwd))
+    among([fallback, process.cwd(), ...registered(ctx), ...live.map((session) => sessionDirectory(ctx, session))]) ||
+    among(
+      ((await service(ctx, 'sessionPersistence')?.list()) ?? []).map(
+        (past) => ('header' in past ? past.header : past).cwd,
+      ),
+    )
   if (known) return bridge.workspace(named)
   const message = `${named} is neither a DSH workspace nor a session's directory. Add it as a workspace in DSH.`
   throw new BridgeError('unknown_workspace', message)
 }
 
-export function agentWorkspace(ctx: Context, bridge: Bridge, agent: Agent | undefined): Workspace {
-  const own = agent && directoryOf(ctx, agent.session)
+/** `cwd` is the directory that DSH names for the task, where it names one. */
+export function agentWorkspace(ctx: Context, bridge: Bridge, agent: Agent | undefined, cwd?: string): Workspace {
+  const own = cwd ?? (agent && sessionDirectory(ctx, agent.session))
   return bridge.workspace(bridge.options.cwd ?? own ?? defaultDirectory(ctx, bridge))
 }
 

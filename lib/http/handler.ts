@@ -4,15 +4,16 @@ import { getRequestListener, type HttpBindings } from '@hono/node-server'
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response'
 import { type Context, Hono } from 'hono'
 import { bodyLimit } from 'hono/body-limit'
+import type { ActiveTurns } from '../bridge/turn/active-turns.ts'
+import { cancelInLostWorkspace } from '../bridge/turn/control.ts'
 import type { Workspace } from '../bridge/workspace.ts'
 import { BridgeError, ERROR_STATUS, messageOf } from '../contract/errors.ts'
 import { LIMITS } from '../contract/limits.ts'
-import { parseRequest, WorkspaceRequest } from '../contract/requests.ts'
-import { streamEvents } from './events.ts'
+import { ROUTE_PREFIX } from '../contract/prefix.ts'
+import { ConversationRequest, parseRequest, WorkspaceRequest } from '../contract/requests.ts'
+import { GET, POST, type Route } from '../contract/routes.ts'
 import { type Authorities, admit, type Peer } from './guard.ts'
-import { GET, POST, type Route } from './routes.ts'
-
-export const ROUTE_PREFIX = '/api/codex-bridge'
+import { GET_HANDLERS, POST_HANDLERS, type RouteHandler } from './handlers.ts'
 
 /** The charset is for Windows PowerShell, which reads JSON without one as Latin-1. */
 const JSON_TYPE = 'application/json; charset=utf-8'
@@ -21,8 +22,11 @@ export interface Surroundings {
   /** The workspace that a request names, or the default one. */
   workspace(directory: string | undefined): Promise<Workspace>
   authorities(): Authorities
-  readonly closing: AbortSignal
+  readonly turns: ActiveTurns
 }
+
+type RouteContext = Context<{ Bindings: HttpBindings }>
+type AnyHandler = RouteHandler<never, object>
 
 export type Handler = (request: IncomingMessage, response: ServerResponse, peer?: Peer) => Promise<void>
 
@@ -43,11 +47,10 @@ export function createHandler(surroundings: Surroundings): Handler {
 
 function createApp(surroundings: Surroundings): Hono<{ Bindings: HttpBindings }> {
   const app = new Hono<{ Bindings: HttpBindings }>().basePath(ROUTE_PREFIX)
-  const workspaceOf = (input: unknown): Promise<Workspace> =>
-    surroundings.workspace(parseRequest(WorkspaceRequest, input).workspace)
-  const serve = async (route: Route, input: unknown): Promise<Response> => {
-    const answer = await route(await workspaceOf(input), input)
-    return finish(answer instanceof Response ? answer : Response.json(answer))
+  const serve = async (c: RouteContext, route: Route, handle: AnyHandler, input: unknown): Promise<Response> => {
+    const workspace = await surroundings.workspace(parseRequest(WorkspaceRequest, input).workspace)
+    const answer = await handle(workspace, parseRequest(route.request, input) as never, c.env.outgoing)
+    return answer === RESPONSE_ALREADY_SENT ? RESPONSE_ALREADY_SENT : finish(answer)
   }
   const limit = bodyLimit({
     maxSize: LIMITS.bodyBytes,
@@ -56,19 +59,22 @@ function createApp(surroundings: Surroundings): Hono<{ Bindings: HttpBindings }>
     },
   })
 
-  app.get('/events', async (c, next) => {
-    // Hono hands HEAD to the GET route, where it would wait for a stream that has no end.
-    if (c.req.method === 'HEAD') return next()
-    streamEvents(await workspaceOf(c.req.query()), c.env.outgoing, surroundings.closing)
-    return RESPONSE_ALREADY_SENT
+  app.post('*', limit)
+  // Hono hands HEAD to the GET route, where it would wait for a stream that has no end.
+  app.get('/events', (c, next) => (c.req.method === 'HEAD' ? wrongMethod(c, 'GET') : next()))
+  // Stop must work even when the workspace can no longer be found.
+  app.post('/cancel', async (c, next) => {
+    const { conversationId } = parseRequest(ConversationRequest, await readBody(c))
+    const cancelled = await cancelInLostWorkspace(surroundings.turns, conversationId)
+    return cancelled ? finish(cancelled) : next()
   })
-  for (const [name, route] of Object.entries(GET)) app.get(`/${name}`, (c) => serve(route, c.req.query()))
-  for (const [name, route] of Object.entries(POST))
-    app.post(`/${name}`, limit, async (c) => serve(route, await bodyOf(c)))
-  for (const [method, names] of Object.entries({ GET: ['events', ...Object.keys(GET)], POST: Object.keys(POST) })) {
-    const refuse = (c: Context): Response =>
-      refusal(new BridgeError('method_not_allowed', `${c.req.path} takes ${method} only.`), { allow: method })
-    for (const name of names) app.all(`/${name}`, refuse)
+  for (const [name, route] of Object.entries(GET)) {
+    app.get(`/${name}`, (c) => serve(c, route, GET_HANDLERS[name as keyof typeof GET], c.req.query()))
+    app.all(`/${name}`, (c) => wrongMethod(c, 'GET'))
+  }
+  for (const [name, route] of Object.entries(POST)) {
+    app.post(`/${name}`, async (c) => serve(c, route, POST_HANDLERS[name as keyof typeof POST], await readBody(c)))
+    app.all(`/${name}`, (c) => wrongMethod(c, 'POST'))
   }
   app.notFound((c) => refusal(new BridgeError('not_found', `There is no route ${c.req.path}. Check its spelling.`)))
   app.onError((error) => refusal(BridgeError.from(error)))
@@ -76,7 +82,7 @@ function createApp(surroundings: Surroundings): Hono<{ Bindings: HttpBindings }>
 }
 
 /** Insisting on JSON also makes a browser ask before it sends another site's request. */
-async function bodyOf(c: Context): Promise<unknown> {
+async function readBody(c: Context): Promise<unknown> {
   if (!/^application\/json\s*(;|$)/i.test(c.req.header('content-type') ?? '')) {
     throw new BridgeError('not_json', 'The body must be JSON. Send it with "Content-Type: application/json".')
   }
@@ -91,11 +97,16 @@ async function bodyOf(c: Context): Promise<unknown> {
   return { ...(body as object), workspace: own ?? workspace }
 }
 
+function wrongMethod(c: Context, allow: 'GET' | 'POST'): Response {
+  return refusal(new BridgeError('method_not_allowed', `${c.req.path} takes ${allow} only.`), { allow })
+}
+
 function refusal(error: BridgeError, headers: Record<string, string> = {}): Response {
   return finish(Response.json(error, { status: ERROR_STATUS[error.code], headers }))
 }
 
-function finish(response: Response): Response {
+function finish(answer: object): Response {
+  const response = answer instanceof Response ? answer : Response.json(answer)
   const { headers } = response
   if (headers.get('content-type') === 'application/json') headers.set('content-type', JSON_TYPE)
   headers.set('cache-control', 'no-store')

@@ -1,36 +1,49 @@
 /**
- * Which bridge processes are alive, and which Codex processes each has started.
- * A host is a directory with a lock that it holds for life, and one empty file per child: `<pid>-<start time>`.
+ * A host is a process that runs the bridge: DSH, or the command line. This file tells which hosts are alive, and
+ * which Codex processes each has started. A host has a directory with a lock that it holds for life, and one empty
+ * file for each child, named `<pid>-<start time>-<mark>`.
  */
 import { randomUUID } from 'node:crypto'
-import { writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { readdir, rm, stat } from 'node:fs/promises'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
+import Database from 'better-sqlite3'
 import { z } from 'zod'
-import { isLocked, type Lock, lockFile } from './locks.ts'
-import { stopOrphan } from './process-tree.ts'
+import { errorCode, logged, logOnce } from './log.ts'
+import { ProcessTree } from './process-tree.ts'
 import { stateFailure } from './state-directory.ts'
 
 /** A host makes its directory a moment before it locks it. */
 const NEWBORN_MS = 60_000
+/** Another process may be reading the lock file, to see whether this host is alive. */
+const LOCK_WAIT_MS = 1000
+/** Release 0.1.0 wrote no mark. */
+const CHILD_FILE = /^(\d+)-(\d+)(?:-([\da-f-]{36}))?$/
 
 export class Hosts {
   /** This process's id. */
   readonly id = randomUUID()
   readonly #directory: string
-  #lock: Promise<Lock> | undefined
+  #lock: Database.Database | undefined
 
   constructor(stateDirectory: string) {
     this.#directory = join(stateDirectory, 'hosts')
   }
 
-  /** Makes this host alive to others. It must precede any record that names `id`, and any `track`. */
-  async enlist(): Promise<void> {
-    this.#lock ??= lockFile(this.#lockFile(this.id)).catch((error: unknown) => {
-      this.#lock = undefined
-      throw error
-    })
-    await this.#lock
+  /**
+   * Makes this host alive to others. It must come before any record that names `id`.
+   * Node has no file locks of its own, so the lock is an exclusive transaction on an empty SQLite file.
+   * The operating system frees it when this process dies.
+   */
+  register(): void {
+    if (this.#lock) return
+    const file = this.#lockFile(this.id)
+    try {
+      mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
+      this.#lock = new Database(file, { timeout: LOCK_WAIT_MS }).exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
+    } catch (cause) {
+      throw stateFailure(file, cause)
+    }
   }
 
   /** `id` comes from a store, so it may be anything. */
@@ -39,42 +52,44 @@ export class Hosts {
     return known.success && isLocked(this.#lockFile(known.data))
   }
 
-  /** Records a child that has just started, and returns how to forget it. */
-  track(pid: number): () => void {
-    const file = join(this.#directory, this.id, `${pid}-${Date.now()}`)
+  /** Records a child that has just started. Returns a function that removes the record. */
+  recordChild(pid: number, mark: string): () => void {
+    const file = join(this.#directory, this.id, `${pid}-${Date.now()}-${mark}`)
     try {
       writeFileSync(file, '')
     } catch (cause) {
       throw stateFailure(file, cause)
     }
-    // A record that stays behind is harmless: its start time will match no process.
-    return () => void rm(file, { force: true }).catch(() => {})
+    return () => void rm(file, { force: true }).catch(logged('The record of an ended Codex could not be removed'))
   }
 
-  /** Stops the children of every dead host. */
+  /** Stops the children of every dead host, and all that they started. */
   async stopOrphans(): Promise<void> {
-    const ids = await readdir(this.#directory).catch(() => [])
-    await Promise.allSettled(ids.filter((id) => id !== this.id).map((id) => this.#clear(id)))
+    const report = (error: unknown): [] => {
+      // No host has run yet, or another one has just cleared the same directory.
+      if (errorCode(error) !== 'ENOENT') logOnce('What a dead process left running could not be stopped', error)
+      return []
+    }
+    const ids = await readdir(this.#directory).catch(report)
+    await Promise.all(ids.filter((id) => id !== this.id).map((id) => this.#clear(id).catch(report)))
   }
 
   async close(): Promise<void> {
-    const lock = await this.#lock?.catch(() => undefined)
-    if (lock === undefined) return
-    lock.release()
-    await rm(join(this.#directory, this.id), { recursive: true, force: true }).catch(() => {})
+    if (this.#lock === undefined) return
+    this.#lock.close()
+    const directory = join(this.#directory, this.id)
+    await rm(directory, { recursive: true, force: true }).catch(logged('The record of this process stays behind'))
   }
 
   async #clear(id: string): Promise<void> {
     const directory = join(this.#directory, id)
-    // Listed before the host is judged: a child on this list was started under the lock.
-    const children = (await readdir(directory)).filter((name) => /^\d+-\d+$/.test(name))
+    // Listed before the lock is checked: a child on this list was started while the host held its lock.
+    const children = (await readdir(directory)).flatMap((name) => {
+      const [, pid, startedAt, mark] = CHILD_FILE.exec(name) ?? []
+      return pid === undefined ? [] : ProcessTree.ofOrphan({ pid: Number(pid), startedAt: Number(startedAt) }, mark)
+    })
     if (this.isAlive(id)) return
-    await Promise.all(
-      children.map((name) => {
-        const [pid, startedAt] = name.split('-')
-        return stopOrphan({ pid: Number(pid), startedAt: Number(startedAt) })
-      }),
-    )
+    await Promise.all(children.map((child) => child.stop()))
     if (children.length > 0 || Date.now() - (await stat(directory)).mtimeMs > NEWBORN_MS) {
       await rm(directory, { recursive: true, force: true })
     }
@@ -82,5 +97,19 @@ export class Hosts {
 
   #lockFile(id: string): string {
     return join(this.#directory, id, 'alive')
+  }
+}
+
+/** It only reads, so that two processes that ask at once do not take each other for the holder. */
+function isLocked(file: string): boolean {
+  let database: Database.Database | undefined
+  try {
+    database = new Database(file, { timeout: 0, readonly: true })
+    database.pragma('schema_version')
+    return false
+  } catch (error) {
+    return errorCode(error) === 'SQLITE_BUSY'
+  } finally {
+    database?.close()
   }
 }

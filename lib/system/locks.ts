@@ -1,93 +1,131 @@
 /**
- * Locks between processes, which the operating system frees when their holder dies.
- * Node has no file locks of its own, so each is an exclusive transaction on an empty SQLite file.
+ * Named locks that all of one user's bridge processes share. They are given out in the order in which they were
+ * asked for. Each holder and each waiter has a ticket, which is an empty file named `<lock>.<number>.<host>`.
+ * The lowest ticket holds the lock. A ticket is removed on release, or by a waiter who finds that its host has died.
  */
 import { hash } from 'node:crypto'
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { EventEmitter, once } from 'node:events'
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
-import Database from 'better-sqlite3'
+import type { Hosts } from './hosts.ts'
+import { logOnce } from './log.ts'
 import { stateFailure } from './state-directory.ts'
 
-const RETRY_MS = 25
+const POLL_MS = 25
+const NUMBER_DIGITS = 12
 
-export interface Lock {
-  /** Whether someone has waited for it since it was taken. */
-  wanted(): boolean
+export interface Ticket {
+  /** Resolves once this ticket holds the lock. Release the ticket even when this rejects. */
+  wait(signal?: AbortSignal): Promise<void>
+  /** Whether someone else is waiting for the lock. */
+  hasWaiters(): boolean
   release(): void
 }
 
-const isBusy = (error: unknown): boolean => error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY'
-
-/** Windows refuses one of two processes that touch the wish file at once. It is only a hint, and is renewed. */
-function attempt(change: () => void): void {
-  try {
-    change()
-  } catch {}
-}
-
-function tryLock(file: string): Lock | undefined {
-  const wish = `${file}.wanted`
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
-  const database = new Database(file, { timeout: 0 })
-  try {
-    database.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
-  } catch (error) {
-    database.close()
-    if (!isBusy(error)) throw error
-    attempt(() => writeFileSync(wish, ''))
-    return undefined
-  }
-  attempt(() => rmSync(wish, { force: true }))
-  return { wanted: () => existsSync(wish), release: () => void database.close() }
-}
-
-export async function lockFile(file: string, signal?: AbortSignal): Promise<Lock> {
-  for (;;) {
-    signal?.throwIfAborted()
-    try {
-      const lock = tryLock(file)
-      if (lock) return lock
-    } catch (cause) {
-      throw stateFailure(file, cause)
-    }
-    // The jitter parts two processes that keep getting in each other's way.
-    await delay(RETRY_MS * (1 + Math.random()))
-  }
-}
-
-/** Only reads, so that two who ask at once do not take each other for the holder. */
-export function isLocked(file: string): boolean {
-  let database: Database.Database | undefined
-  try {
-    database = new Database(file, { timeout: 0, readonly: true })
-    database.pragma('schema_version')
-    return false
-  } catch (error) {
-    return isBusy(error)
-  } finally {
-    database?.close()
-  }
-}
-
-/** Locks by name, shared by all of one user's bridge processes. */
 export class Locks {
   readonly #directory: string
+  readonly #hosts: Hosts
+  readonly #ownTickets = new Set<string>()
+  /** Emits the name of a ticket of this process when it is released. */
+  readonly #released = new EventEmitter().setMaxListeners(0)
 
-  constructor(stateDirectory: string) {
-    this.#directory = join(stateDirectory, 'locks')
+  constructor(stateDirectory: string, hosts: Hosts) {
+    this.#directory = join(stateDirectory, 'tickets')
+    this.#hosts = hosts
   }
 
-  acquire(name: string, signal?: AbortSignal): Promise<Lock> {
-    return lockFile(join(this.#directory, hash('sha256', name).slice(0, 32)), signal)
+  /** Takes a place in the lock's queue, now. */
+  enqueue(name: string): Ticket {
+    const lock = hash('sha256', name).slice(0, 32)
+    const ticket = this.#draw(lock)
+    this.#ownTickets.add(ticket)
+    return {
+      wait: (signal) => this.#wait(lock, ticket, signal),
+      hasWaiters: () => this.#list(lock).some((other) => other > ticket),
+      release: () => {
+        if (!this.#ownTickets.delete(ticket)) return
+        this.#remove(ticket)
+        this.#released.emit(ticket)
+      },
+    }
+  }
+
+  async acquire(name: string, signal?: AbortSignal): Promise<Ticket> {
+    const ticket = this.enqueue(name)
+    try {
+      await ticket.wait(signal)
+      return ticket
+    } catch (error) {
+      ticket.release()
+      throw error
+    }
   }
 
   async holding<T>(name: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-    const lock = await this.acquire(name, signal)
+    const ticket = await this.acquire(name, signal)
     try {
       return await work()
     } finally {
-      lock.release()
+      ticket.release()
+    }
+  }
+
+  /** Removes the tickets of dead hosts, also those that nobody waits behind. */
+  removeDeadTickets(): void {
+    for (const ticket of this.#list('')) if (!this.#isInUse(ticket)) this.#remove(ticket)
+  }
+
+  #draw(lock: string): string {
+    this.#hosts.register()
+    try {
+      mkdirSync(this.#directory, { recursive: true, mode: 0o700 })
+      for (;;) {
+        const number = Number(this.#list(lock).at(-1)?.split('.')[1] ?? 0) + 1
+        const ticket = `${lock}.${String(number).padStart(NUMBER_DIGITS, '0')}.${this.#hosts.id}`
+        writeFileSync(join(this.#directory, ticket), '')
+        // A higher ticket that was written meanwhile may hold the lock already, so ours must not go before it.
+        if (this.#list(lock).every((other) => other <= ticket)) return ticket
+        this.#remove(ticket)
+      }
+    } catch (cause) {
+      throw stateFailure(this.#directory, cause)
+    }
+  }
+
+  async #wait(lock: string, ticket: string, signal: AbortSignal | undefined): Promise<void> {
+    const dead = new Set<string>()
+    for (;;) {
+      signal?.throwIfAborted()
+      const ahead = this.#list(lock).findLast((other) => other < ticket && !dead.has(other))
+      if (ahead === undefined) return
+      if (this.#ownTickets.has(ahead))
+        await once(this.#released, ahead, { signal }).catch(() => signal?.throwIfAborted())
+      else if (this.#isInUse(ahead)) await delay(POLL_MS)
+      else {
+        dead.add(ahead)
+        this.#remove(ahead)
+      }
+    }
+  }
+
+  #isInUse(ticket: string): boolean {
+    const host = ticket.split('.')[2]
+    return host === this.#hosts.id ? this.#ownTickets.has(ticket) : this.#hosts.isAlive(host)
+  }
+
+  /** Lowest first. */
+  #list(lock: string): string[] {
+    return (existsSync(this.#directory) ? readdirSync(this.#directory) : [])
+      .filter((name) => name.startsWith(lock))
+      .sort()
+  }
+
+  #remove(ticket: string): void {
+    try {
+      rmSync(join(this.#directory, ticket), { force: true, maxRetries: 3 })
+    } catch (error) {
+      logOnce('A lock file could not be removed', error)
     }
   }
 }

@@ -1,7 +1,8 @@
-/** Lists the machine's running processes, on each platform. */
-import { readdirSync, readFileSync } from 'node:fs'
+/** Lists the machine's running processes, on each platform, without holding the event loop. */
+import { readdir, readFile } from 'node:fs/promises'
 import { uptime } from 'node:os'
 import { execa } from 'execa'
+import PQueue from 'p-queue'
 import { systemProgram } from './windows.ts'
 
 export interface ProcessRow {
@@ -13,18 +14,24 @@ export interface ProcessRow {
 
 /** `USER_HZ`, which Linux fixes for user space. */
 const TICKS_PER_SECOND = 100
+const OPEN_FILES = 16
 
 const POWERSHELL = 'WindowsPowerShell/v1.0/powershell.exe'
 const WINDOWS_QUERY =
   'Get-CimInstance Win32_Process | Where-Object CreationDate | ForEach-Object { ' +
   "$_.ProcessId, $_.ParentProcessId, 'R', $_.CreationDate.ToUniversalTime().ToString('o') -join ' ' }"
 
-export async function listProcesses(platform: NodeJS.Platform = process.platform): Promise<ProcessRow[]> {
-  if (platform === 'linux') return readProc()
-  const { stdout } =
-    platform === 'win32'
-      ? await execa(systemProgram(POWERSHELL), ['-NoProfile', '-NonInteractive', '-Command', WINDOWS_QUERY])
-      : await execa('ps', ['-A', '-o', 'pid=,ppid=,stat=,lstart='], { env: { LC_ALL: 'C' } })
+const procReads = new PQueue({ concurrency: OPEN_FILES })
+
+export async function listProcesses(): Promise<ProcessRow[]> {
+  if (process.platform === 'linux') return listFromProc()
+  if (process.platform !== 'win32') return parseProcessRows(await ps('-A', '-o', 'pid=,ppid=,stat=,lstart='))
+  const { stdout } = await execa(systemProgram(POWERSHELL), [
+    '-NoProfile',
+    '-NonInteractive',
+    '-Command',
+    WINDOWS_QUERY,
+  ])
   return parseProcessRows(stdout)
 }
 
@@ -37,19 +44,44 @@ export function parseProcessRows(text: string): ProcessRow[] {
   }))
 }
 
+/** The ids of the processes whose environment holds `text`. Windows does not show another process's environment. */
+export async function findByEnvironment(text: string): Promise<number[]> {
+  if (process.platform === 'win32') return []
+  if (process.platform === 'linux') {
+    return (await readFromProc('environ')).flatMap(({ pid, content }) => (content.includes(text) ? pid : []))
+  }
+  // macOS prints the environment after the arguments.
+  const lines = (await ps('-AEww', '-o', 'pid=,command=')).split('\n')
+  return lines.filter((line) => line.includes(text)).map((line) => Number.parseInt(line, 10))
+}
+
+/** The name of a process's program, or `undefined` when it has ended. Not for Windows. */
+export async function programName(pid: number): Promise<string | undefined> {
+  const name = process.platform === 'linux' ? readProcFile(pid, 'comm') : ps('-p', String(pid), '-co', 'comm=')
+  return (await name.catch(() => undefined))?.trim()
+}
+
+async function ps(...args: string[]): Promise<string> {
+  return (await execa('ps', args, { env: { LC_ALL: 'C' } })).stdout
+}
+
 /** Containers often have no `ps`. */
-function readProc(): ProcessRow[] {
+async function listFromProc(): Promise<ProcessRow[]> {
   const bootedAt = Date.now() - uptime() * 1000
-  return readdirSync('/proc')
-    .filter((name) => /^\d+$/.test(name))
-    .flatMap((name) => {
-      try {
-        const stat = readFileSync(`/proc/${name}/stat`, 'utf8')
-        const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
-        const startedAt = bootedAt + (Number(fields[19]) * 1000) / TICKS_PER_SECOND
-        return fields[0] === 'Z' ? [] : { pid: Number(name), parent: Number(fields[1]), startedAt }
-      } catch {
-        return [] // It ended after the listing.
-      }
-    })
+  return (await readFromProc('stat')).flatMap(({ pid, content }) => {
+    const fields = content.slice(content.lastIndexOf(')') + 2).split(' ')
+    const startedAt = bootedAt + (Number(fields[19]) * 1000) / TICKS_PER_SECOND
+    return fields[0] === 'Z' ? [] : { pid, parent: Number(fields[1]), startedAt }
+  })
+}
+
+/** One file of every process. A process that has just ended, or that is another user's, is left out. */
+async function readFromProc(file: string): Promise<{ pid: number; content: string }[]> {
+  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name)).map(Number)
+  const reads = await Promise.allSettled(pids.map(async (pid) => ({ pid, content: await readProcFile(pid, file) })))
+  return reads.flatMap((read) => (read.status === 'fulfilled' ? read.value : []))
+}
+
+function readProcFile(pid: number, file: string): Promise<string> {
+  return procReads.add(() => readFile(`/proc/${pid}/${file}`, 'utf8'))
 }

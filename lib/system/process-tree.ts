@@ -1,7 +1,11 @@
-/** Stops a process and all that it started. Codex puts each command in a session of its own, so a group kill misses them. */
+/**
+ * A process and all that it started. Codex puts each command in a session of its own, so a signal to the process
+ * group misses them. A command that has lost its parent is found by a mark: a random text in its environment.
+ */
 import { setTimeout as delay } from 'node:timers/promises'
 import { execa } from 'execa'
-import { listProcesses, type ProcessRow } from './process-table.ts'
+import { errorCode, logged, logOnce } from './log.ts'
+import { findByEnvironment, listProcesses, type ProcessRow } from './process-table.ts'
 import { systemProgram } from './windows.ts'
 
 const TERMINATE_GRACE_MS = 2000
@@ -11,78 +15,103 @@ const POLL_MS = 20
 const FREEZE_ROUNDS = 20
 const START_TOLERANCE_MS = 2000
 
-/** An id alone may have passed to another program; with its start time it names one process. */
+/** An id alone may have passed to another program. With its start time, it names one process. */
 export type ProcessIdentity = Pick<ProcessRow, 'pid' | 'startedAt'>
 
-/** Those of `known` that still run, with their descendants. */
-async function survivors(known: readonly ProcessIdentity[]): Promise<ProcessRow[]> {
-  const table = await listProcesses()
-  const tree = new Set(
-    table.filter((row) =>
-      known.some(({ pid, startedAt }) => pid === row.pid && Math.abs(startedAt - row.startedAt) < START_TOLERANCE_MS),
-    ),
-  )
-  for (const { pid } of tree) for (const row of table) if (row.parent === pid) tree.add(row)
-  return [...tree]
-}
+const isSame = (a: ProcessIdentity, b: ProcessIdentity | undefined): boolean =>
+  a.pid === b?.pid && Math.abs(a.startedAt - b.startedAt) < START_TOLERANCE_MS
 
-/** Stops a child of this process that has not exited, whose id is therefore still its own. */
-export async function stopChild(pid: number): Promise<void> {
-  if (process.platform === 'win32') {
-    await execa(systemProgram('taskkill.exe'), ['/PID', String(pid), '/T', '/F'], { reject: false })
-    return
+export class ProcessTree {
+  /** The id of the root, for as long as it is a running child of this process. */
+  readonly #childPid: () => number | undefined
+  readonly #mark: string | undefined
+  /** Every member that has been seen. They stay members when their parent ends. */
+  readonly #known = new Map<number, ProcessIdentity>()
+
+  constructor(childPid: () => number | undefined, mark: string | undefined) {
+    this.#childPid = childPid
+    this.#mark = mark
   }
-  await stopTree((await listProcesses()).filter((row) => row.pid === pid))
-}
 
-/** Terminates these processes and their descendants, and kills those that ignore it. */
-export async function stopTree(roots: readonly ProcessIdentity[]): Promise<void> {
-  let tree = roots.length > 0 ? await survivors(roots) : []
-  for (const [signal, graceMs] of [
-    ['SIGTERM', TERMINATE_GRACE_MS],
-    ['SIGKILL', KILL_GRACE_MS],
-  ] as const) {
-    tree = await freeze(tree)
-    for (const next of [signal, 'SIGCONT'] as const) for (const row of tree) send(row.pid, next)
-    for (const deadline = Date.now() + graceMs; tree.length > 0 && Date.now() < deadline; ) {
+  /** The tree of a process that a dead host started. */
+  static ofOrphan(root: ProcessIdentity, mark: string | undefined): ProcessTree {
+    const tree = new ProcessTree(() => undefined, mark)
+    tree.#known.set(root.pid, root)
+    return tree
+  }
+
+  /** Terminates every member, kills those that ignore it, and resolves once they are gone. */
+  async stop(): Promise<void> {
+    if (process.platform === 'win32') return this.#stopOnWindows()
+    for (const [signal, graceMs] of [
+      ['SIGTERM', TERMINATE_GRACE_MS],
+      ['SIGKILL', KILL_GRACE_MS],
+    ] as const) {
+      const frozen = await this.#freeze(() => true)
+      for (const next of [signal, 'SIGCONT'] as const) for (const pid of frozen) sendSignal(pid, next)
+      if (await this.#waitUntilEmpty(graceMs)) return
+    }
+    logOnce('A process that Codex started could not be stopped. It may belong to another user.')
+  }
+
+  /** Freezes every member but the root, until `stop` is called. */
+  async freezeDescendants(): Promise<void> {
+    if (process.platform !== 'win32') await this.#freeze((pid) => pid !== this.#childPid())
+  }
+
+  async #members(): Promise<number[]> {
+    const [table, marked] = await Promise.all([listProcesses(), this.#mark ? findByEnvironment(this.#mark) : []])
+    const roots = new Set([this.#childPid(), ...marked])
+    const members = new Set(table.filter((row) => roots.has(row.pid) || isSame(row, this.#known.get(row.pid))))
+    const children = Map.groupBy(table, ({ parent }) => parent)
+    for (const member of members) {
+      this.#known.set(member.pid, member)
+      for (const child of children.get(member.pid) ?? []) members.add(child)
+    }
+    return [...members].map(({ pid }) => pid)
+  }
+
+  /** Goes on until the tree has stopped growing, so that no child is born unseen between a listing and a signal. */
+  async #freeze(shouldFreeze: (pid: number) => boolean): Promise<Set<number>> {
+    const frozen = new Set<number>()
+    for (let round = 0; round < FREEZE_ROUNDS; round++) {
+      // A failed listing must not leave the others frozen for good.
+      const members = await this.#members().catch(logged('The running processes could not be listed', []))
+      const fresh = members.filter((pid) => shouldFreeze(pid) && !frozen.has(pid))
+      if (fresh.length === 0) break
+      for (const pid of fresh) {
+        sendSignal(pid, 'SIGSTOP')
+        frozen.add(pid)
+      }
+    }
+    return frozen
+  }
+
+  /** It takes two empty listings in a row: one listing can miss a process that forks and exits while it is made. */
+  async #waitUntilEmpty(timeoutMs: number): Promise<boolean> {
+    const deadline = Date.now() + timeoutMs
+    for (let emptyListings = 0; emptyListings < 2; ) {
       await delay(POLL_MS)
-      tree = await survivors(tree)
+      if ((await this.#members()).length === 0) emptyListings++
+      else if (Date.now() < deadline) emptyListings = 0
+      else return false
     }
+    return true
+  }
+
+  /** Windows keeps a dead parent's id in its children, so only a root that is known to run is handed to `taskkill`. */
+  async #stopOnWindows(): Promise<void> {
+    const isRoot = (row: ProcessRow): boolean => isSame(row, this.#known.get(row.pid))
+    const pid = this.#known.size > 0 ? (await listProcesses()).find(isRoot)?.pid : this.#childPid()
+    if (pid !== undefined)
+      await execa(systemProgram('taskkill.exe'), ['/PID', String(pid), '/T', '/F'], { reject: false })
   }
 }
 
-/** Freezes all that a child of this process has started, until `stopTree` is given the result. */
-export async function freezeDescendants(pid: number): Promise<ProcessRow[]> {
-  return process.platform === 'win32' ? [] : freeze((await listProcesses()).filter((row) => row.parent === pid))
-}
-
-/**
- * Freezes a tree until it has stopped growing, and returns all of it.
- * A child born between a listing and a signal would lose its parent, and with it the only link to the tree.
- */
-async function freeze(known: readonly ProcessRow[]): Promise<ProcessRow[]> {
-  const frozen = new Map<number, ProcessRow>()
-  for (let fresh = known, round = 0; fresh.length > 0 && round < FREEZE_ROUNDS; round++) {
-    for (const row of fresh) {
-      send(row.pid, 'SIGSTOP')
-      frozen.set(row.pid, row)
-    }
-    // A failed listing must not leave the others frozen for good.
-    const tree = await survivors([...frozen.values()]).catch(() => [])
-    fresh = tree.filter((row) => !frozen.has(row.pid))
-  }
-  return [...frozen.values()]
-}
-
-/** Stops a process that a dead host left behind, if its id still names it. */
-export async function stopOrphan(orphan: ProcessIdentity): Promise<void> {
-  if ((await survivors([orphan])).length > 0) await stopChild(orphan.pid)
-}
-
-function send(pid: number, signal: NodeJS.Signals): void {
+function sendSignal(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal)
-  } catch {
-    // It ended on its own, or is another user's.
+  } catch (error) {
+    if (errorCode(error) !== 'ESRCH') logOnce('A process that Codex started could not be signalled', error)
   }
 }

@@ -2,10 +2,10 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { Config, optionsOf } from '../../lib/config.ts'
+import { Config, resolveOptions } from '../../lib/config.ts'
 import { test } from '../support/fixtures.ts'
 
-const options = (row, env = {}) => optionsOf(Config.parse(row), env)
+const options = (row, env = {}) => resolveOptions(Config.parse(row), env)
 
 test('the row wins over the environment, which wins over the defaults', () => {
   const env = {

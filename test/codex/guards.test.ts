@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { launchOf } from '../../lib/codex/launch/launch.ts'
+import { buildLaunch } from '../../lib/codex/launch/launch.ts'
 import { findAllowRules } from '../../lib/codex/launch/rules.ts'
 import { run } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
@@ -56,7 +56,7 @@ test('inside DSH no key reaches a command, even one that config.toml mentions', 
 })
 
 const launch = (input) =>
-  launchOf({ env: {}, insideDsh: true, config: { values: {} }, isolate: 'off', mcpServers: [], ...input })
+  buildLaunch({ env: {}, insideDsh: true, config: { values: {} }, isolate: 'off', mcpServers: [], ...input })
 
 test("an MCP server's token reaches Codex, and not its commands", () => {
   const config = { values: { mcp_servers: { docs: { bearer_token_env_var: 'DOCS_TOKEN' } } } }

@@ -225,7 +225,10 @@ test('an app-server that cannot start is reported, with exec as the way on', asy
   })
 })
 
-test("a newer Codex's unknown notification is ignored, and its unknown request is denied", async ({ serve, world }) => {
+test("a newer Codex's unknown notification is ignored, its unknown item is shown, and its unknown request is denied", async ({
+  serve,
+  world,
+}) => {
   const command = fakeCodex(
     world,
     `const threadId = '01900000-0000-7000-8000-000000000002'
@@ -246,6 +249,7 @@ test("a newer Codex's unknown notification is ignored, and its unknown request i
   const { conversationId, reply } = await api.send({ message: 'hello', approvalKey })
   expect(reply).toBe('code -32601')
   expect(await decisions(api, conversationId)).toEqual(['denied'])
+  expect((await api.lastTurn(conversationId)).items[0]).toMatchObject({ type: 'tool', name: 'hologram' })
 })
 
 test('a follow-up after a change to config.toml uses the new settings', async ({ serve, world }) => {

@@ -29,7 +29,9 @@ function linesOf(events, ending, sizes) {
 test("exec's messages are the same under any chunking", async () => {
   const property = fc.property(texts, fc.constantFrom('\n', '\r\n'), cuts, (texts, ending, sizes) => {
     const events = texts.map((text) => ({ type: 'item.completed', item: { type: 'agent_message', id: 'm', text } }))
-    expect(linesOf(events, ending, sizes).map((line) => (parseExecLine(line, '/') as any).item.text)).toEqual(texts)
+    expect(linesOf(events, ending, sizes).map((line) => (parseExecLine(line, '/') as any).progress.item.text)).toEqual(
+      texts,
+    )
   })
   await fc.assert(property, seeded)
 })
@@ -38,7 +40,7 @@ test("app-server's deltas add up to the same reply under any chunking", async ()
   const property = fc.property(texts, cuts, (texts, sizes) => {
     const events = texts.map((delta) => ({ threadId: 't', itemId: 'm', delta }))
     const progress = linesOf(events, '\n', sizes).map((line) =>
-      parseNotification('item/agentMessage/delta', JSON.parse(line), { threadId: 't', workspace: '/' }),
+      parseNotification('item/agentMessage/delta', JSON.parse(line), { threadId: 't', cwd: '/' }),
     )
     expect(replyOf((progress as any[]).reduce(applyProgress, []))).toBe(texts.join(''))
   })

@@ -8,6 +8,7 @@ import * as plugin from '../../lib/index.ts'
 import { gate, run, say } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
 import { running } from '../support/processes.ts'
+import { fakeCodex } from '../support/programs.ts'
 
 async function load(world, services) {
   for (const [name, value] of Object.entries(world.env)) vi.stubEnv(name, value as string)
@@ -25,7 +26,7 @@ async function load(world, services) {
     vi.unstubAllEnvs()
   })
   await expect.poll(() => Object.keys(registered)).toHaveLength(3)
-  return { registered, fiber }
+  return { registered, fiber, ctx }
 }
 
 const agentIn = (cwd) => ({ session: { id: 'session-1', header: { cwd } } })
@@ -45,7 +46,11 @@ test("a job is owned by a session's id, appends its progress, and ends with a re
   )
 
   expect(await job.done).toEqual({ status: 'completed', result: `The end\n\nconversationId: ${value.conversationId}` })
-  expect(job).toMatchObject({ owner: 'session-1', output: expect.stringContaining('echo progress') })
+  expect(job).toMatchObject({
+    owner: 'session-1',
+    toolCall: { callId: 'call-1', rootCallId: 'call-1' },
+    output: expect.stringContaining('echo progress'),
+  })
   expect(registered.codex_gpt.output.presentationMeta({}, value)).toMatchObject({
     workspace: world.workspace,
     jobId: 'codex-1',
@@ -87,19 +92,42 @@ test('a subagent settles as aborted when cancelled, and as an error when the plu
   expect((await unloaded.result).stopReason).toBe('error')
 })
 
+test('a subagent works in the directory that its request names', async ({ world }) => {
+  const { registered } = await load(world, {})
+  const prompt = [{ type: 'text', text: 'where' }]
+  const { signal } = new AbortController()
+  await (await registered.codex.start({ prompt, parent: agentIn(world.dir), cwd: world.workspace, signal })).result
+  expect(JSON.stringify(world.model.received('where').body)).toContain(`<cwd>${world.workspace}</cwd>`)
+})
+
+test("what the bridge cannot read goes to DSH's logger, once for each kind", async ({ world }) => {
+  const body = "start(); for (const n of [1, 2]) emit({ type: 'novel.event' }); emit({ type: 'turn.completed' })"
+  world.env.DSH_CODEX_BRIDGE_CODEX = fakeCodex(world, body)
+  const { registered, ctx } = await load(world, {})
+  const logged = []
+  ctx.logger.exporter({ levels: { default: 2 }, export: (message) => logged.push(message) })
+  await registered.codex_gpt.execute({ message: 'hello' }, callBy(agentIn(world.workspace)))
+  expect(logged.filter(({ args }) => args.join().includes('novel.event'))).toMatchObject([
+    { name: 'dsh-codex-bridge', type: 'warn' },
+  ])
+})
+
 test('the default workspace is the first with a store, and a request may name any that DSH knows', async ({
   api,
   world,
 }) => {
-  const [plain, stored, past] = ['plain', 'stored', 'past'].map((name) => join(world.dir, name))
-  for (const path of [plain, join(stored, '.bridge'), past]) mkdirSync(path, { recursive: true })
+  const [plain, stored, past, wrapped] = ['plain', 'stored', 'past', 'wrapped'].map((name) => join(world.dir, name))
+  for (const path of [plain, join(stored, '.bridge'), past, wrapped]) mkdirSync(path, { recursive: true })
   const ctx = new Context()
   ctx.provide('workspaceRegistry', {
     list: () => [join(world.dir, 'removed'), plain, stored].map((path) => ({ path })),
   })
-  ctx.provide('sessionPersistence', { list: async () => [{}, { cwd: past }] })
+  ctx.provide('sessionPersistence', {
+    list: async () => [{}, { cwd: past }, { header: { cwd: wrapped }, revision: 1 }],
+  })
   const pathOf = async (named) => (await requestedWorkspace(ctx, api.bridge, named)).path
 
   expect([await pathOf(undefined), await pathOf(plain), await pathOf(past)]).toEqual([stored, plain, past])
+  expect(await pathOf(wrapped)).toBe(wrapped)
   await expect(pathOf(join(plain, '..'))).rejects.toMatchObject({ code: 'unknown_workspace' })
 })

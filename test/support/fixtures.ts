@@ -4,19 +4,20 @@ import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { test as base } from 'vitest'
 import { Bridge } from '../../lib/bridge/bridge.ts'
-import { Config, optionsOf } from '../../lib/config.ts'
+import { Config, resolveOptions } from '../../lib/config.ts'
 import { createHandler } from '../../lib/http/handler.ts'
 import { type Api, apiAt } from '../../scripted/api.ts'
 import { createWorld, type World } from '../../scripted/world.ts'
 
-export async function serveBridge(world: World, config = {}, extraEnv = {}) {
+/** `options` replace defaults that no config can change without also marking them as the user's own. */
+export async function serveBridge(world: World, config = {}, extraEnv = {}, options = {}) {
   const env = { ...world.env, ...extraEnv }
-  const bridge = new Bridge(optionsOf(Config.parse(config), env), { env, insideDsh: true })
+  const bridge = new Bridge({ ...resolveOptions(Config.parse(config), env), ...options }, { env, insideDsh: true })
   const server = createServer(
     createHandler({
       workspace: async (directory) => bridge.workspace(directory ?? world.workspace),
       authorities: () => ({ rejection: undefined, trustedHosts: [] }),
-      closing: bridge.signal,
+      turns: bridge.turns,
     }),
   )
   await once(server.listen(0, '127.0.0.1'), 'listening')
@@ -40,7 +41,7 @@ export type Served = Awaited<ReturnType<typeof serveBridge>>
 
 export const test = base.extend<{
   world: World
-  serve: (config?: object, env?: object) => Promise<Served>
+  serve: (config?: object, env?: object, options?: object) => Promise<Served>
   api: Served
 }>({
   // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern.
@@ -51,8 +52,8 @@ export const test = base.extend<{
   },
   serve: async ({ world }, use) => {
     const served: Served[] = []
-    await use(async (config, env) => {
-      served.push(await serveBridge(world, config, env))
+    await use(async (config, env, options) => {
+      served.push(await serveBridge(world, config, env, options))
       return served.at(-1) as Served
     })
     for (const { close } of served) await close()

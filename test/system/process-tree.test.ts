@@ -3,10 +3,12 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, onTestFinished } from 'vitest'
-import { freezeDescendants, stopChild, stopTree } from '../../lib/system/process-tree.ts'
+import { ProcessTree } from '../../lib/system/process-tree.ts'
 import type { World } from '../../scripted/world.ts'
 import { test } from '../support/fixtures.ts'
 import { running } from '../support/processes.ts'
+
+const treeOf = (pid: number) => new ProcessTree(() => pid, undefined)
 
 /** Resolves once `script` has started a `sleep`. */
 async function startShell(world: World, script: string) {
@@ -20,20 +22,21 @@ async function startShell(world: World, script: string) {
 }
 
 test('a process that is started during the stop does not escape it', async ({ world }) => {
-  await stopChild(await startShell(world, 'for i in $(seq 1000); do setsid sleep 4245 & done; wait'))
+  await treeOf(await startShell(world, 'for i in $(seq 1000); do setsid sleep 4245 & done; wait')).stop()
   expect(running(world, '')).toEqual([])
 })
 
 test('frozen descendants are stopped after their parent has gone', async ({ world }) => {
   const pid = await startShell(world, 'setsid sleep 4247 & wait')
-  const commands = await freezeDescendants(pid)
+  const tree = treeOf(pid)
+  await tree.freezeDescendants()
   process.kill(pid, 'SIGKILL')
   await expect.poll(() => running(world, '')).toMatchObject([{ line: 'sleep 4247 ' }])
-  await stopTree(commands)
+  await tree.stop()
   expect(running(world, '')).toEqual([])
 })
 
 test('a command can still clean up after itself', async ({ world }) => {
-  await stopChild(await startShell(world, "trap 'echo > cleaned; exit' TERM; sleep 4246 & wait"))
+  await treeOf(await startShell(world, "trap 'echo > cleaned; exit' TERM; sleep 4246 & wait")).stop()
   expect(existsSync(join(world.workspace, 'cleaned'))).toBe(true)
 })

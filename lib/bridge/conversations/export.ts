@@ -2,8 +2,9 @@
 import type { ExportRequest } from '../../contract/requests.ts'
 import type { ReadResponse } from '../../contract/responses.ts'
 import type { Turn } from '../../contract/turn.ts'
-import { describeStep } from '../turn/narration.ts'
-import type { Workspace } from '../workspace.ts'
+import { describeStep } from '../events/narration.ts'
+import type { Recovering } from '../turn/recovery.ts'
+import type { Needs } from '../workspace.ts'
 import { read } from './records.ts'
 
 export interface Document {
@@ -12,7 +13,10 @@ export interface Document {
   readonly text: string
 }
 
-export async function exportConversation(workspace: Workspace, { id, format }: ExportRequest): Promise<Document> {
+export async function exportConversation(
+  workspace: Needs<Recovering>,
+  { id, format }: ExportRequest,
+): Promise<Document> {
   const conversation = await read(workspace, { id, timeline: true })
   return format === 'json'
     ? {
@@ -20,13 +24,13 @@ export async function exportConversation(workspace: Workspace, { id, format }: E
         mediaType: 'application/json',
         text: `${JSON.stringify(conversation, null, 2)}\n`,
       }
-    : { fileName: `${conversation.id}.md`, mediaType: 'text/markdown', text: markdownOf(conversation) }
+    : { fileName: `${conversation.id}.md`, mediaType: 'text/markdown', text: toMarkdown(conversation) }
 }
 
-export function markdownOf({ id, title, threadId, turns, codexTimeline }: ReadResponse): string {
+export function toMarkdown({ id, title, threadId, turns, codexTimeline }: ReadResponse): string {
   const external = (codexTimeline?.messages ?? []).filter((message) => message.external)
   const entries = [
-    ...turns.map((turn) => ({ at: turn.at, blocks: blocksOf(turn) })),
+    ...turns.map((turn) => ({ at: turn.at, blocks: turnToBlocks(turn) })),
     ...external.map(({ role, text, at }) => ({
       at,
       blocks: [heading(role === 'user' ? 'You' : 'GPT', new Date(at).toISOString(), 'outside the bridge'), text],
@@ -42,7 +46,7 @@ export function markdownOf({ id, title, threadId, turns, codexTimeline }: ReadRe
   return `${blocks.filter(Boolean).join('\n\n')}\n`
 }
 
-function blocksOf({ at, state, prompt, reply, items, meta, damaged }: Turn): (string | undefined)[] {
+function turnToBlocks({ at, state, prompt, reply, items, meta, damaged }: Turn): (string | undefined)[] {
   const lastMessage = items.findLast((item) => item.type === 'message' && item.text === reply)
   const steps = items.flatMap((item) => (item === lastMessage ? [] : (describeStep(item) ?? [])))
   return [

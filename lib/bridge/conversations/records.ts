@@ -1,57 +1,54 @@
-/** Lists, reads and files conversations. */
+/** Lists, reads, changes and deletes conversations. */
 import { BridgeError } from '../../contract/errors.ts'
 import type { ListRequest, ReadRequest } from '../../contract/requests.ts'
-import type { ListResponse, ReadResponse } from '../../contract/responses.ts'
-import type { ConversationRecord } from '../../store/files/records.ts'
-import type { Image } from '../../store/store.ts'
-import { defaultsOf, placeOf } from '../inspect/status.ts'
-import { refuseForeignTurns } from '../turn/control.ts'
-import { recover } from '../turn/recovery.ts'
-import type { Workspace } from '../workspace.ts'
+import type { EditResponse, ListResponse, ReadResponse } from '../../contract/responses.ts'
+import type { ConversationRecord } from '../../store/store.ts'
+import { describeDefaults, describePaths } from '../inspect/status.ts'
+import { type Recovering, recover, refuseForeignTurns } from '../turn/recovery.ts'
+import { exclusively, joinQueue, type Locking, type Needs, withTicket } from '../workspace.ts'
 import { readTimeline } from './timeline.ts'
 
-export async function list(workspace: Workspace, request: ListRequest): Promise<ListResponse> {
+export async function list(workspace: Needs<Recovering | 'options'>, request: ListRequest): Promise<ListResponse> {
   await recover(workspace)
   const page = await workspace.store.list(request)
-  return { ...placeOf(workspace), defaults: defaultsOf(workspace.bridge.options), ...page }
+  return { ...describePaths(workspace), defaults: describeDefaults(workspace.options), ...page }
 }
 
-export async function read(workspace: Workspace, request: ReadRequest): Promise<ReadResponse> {
+export async function read(workspace: Needs<Recovering>, request: ReadRequest): Promise<ReadResponse> {
   await recover(workspace)
-  const conversation = await workspace.conversation(request.id)
+  const conversation = await workspace.store.conversation(request.id)
   const { turns, nextBefore, span } = await workspace.store.readPage(conversation.id, request)
   const page = { ...conversation, turns, nextBefore }
   return request.timeline ? { ...page, codexTimeline: await readTimeline(workspace, conversation, span) } : page
 }
 
-export function image(workspace: Workspace, name: string): Image {
-  return workspace.store.readImage(name)
-}
-
-export async function edit(
-  workspace: Workspace,
+export function edit(
+  workspace: Needs<Locking>,
   id: string,
   changes: Partial<ConversationRecord>,
-): Promise<{ ok: true; conversationId: string }> {
-  return workspace.exclusively('edit', async () => {
-    const { id: conversationId, createdAt } = await workspace.conversation(id)
+): Promise<EditResponse> {
+  return exclusively(workspace, 'edit', async () => {
+    const { id: conversationId, createdAt } = await workspace.store.conversation(id)
     await workspace.store.editConversation(conversationId, changes, createdAt)
     return { ok: true, conversationId }
   })
 }
 
 /** Removes our records. Codex's thread stays. */
-export async function remove(workspace: Workspace, id: string): Promise<{ ok: true; conversationId: string }> {
-  const { id: conversationId } = await workspace.conversation(id)
-  const refuseUnfinished = async (): Promise<void> => {
-    await refuseForeignTurns(workspace, conversationId)
-    if (workspace.runs(conversationId).length === 0) return
-    throw new BridgeError('turn_held', 'The conversation has a turn under way. Stop it first.')
-  }
-  await refuseUnfinished()
-  await workspace.inOrder(conversationId, async () => {
-    await refuseUnfinished()
-    await workspace.exclusively('edit', () => workspace.store.removeConversation(conversationId))
-  })
+export async function remove(workspace: Needs<Recovering>, id: string): Promise<EditResponse> {
+  const { path, store, turns } = workspace
+  const { id: conversationId } = await store.conversation(id)
+  // Turns are accepted under the same lock, so a send comes wholly before this or finds no conversation.
+  const whenNoTurnIsUnfinished = <T>(work: () => T | Promise<T>): Promise<T> =>
+    exclusively(workspace, 'edit', async () => {
+      if (turns.inConversation(path, conversationId).length > 0) {
+        throw new BridgeError('turn_held', 'The conversation has a turn under way. Stop it first.')
+      }
+      refuseForeignTurns(await recover(workspace), conversationId)
+      return work()
+    })
+  // A fork or a promotion may be ahead in the conversation's queue.
+  const ticket = await whenNoTurnIsUnfinished(() => joinQueue(workspace, conversationId))
+  await withTicket(workspace, ticket, () => whenNoTurnIsUnfinished(() => store.removeConversation(conversationId)))
   return { ok: true, conversationId }
 }

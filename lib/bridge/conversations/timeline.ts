@@ -1,23 +1,22 @@
 /** A conversation's thread as Codex has it, with what was said outside the bridge marked. */
-import type { CodexTurn } from '../../codex/threads/history.ts'
+import type { CodexTurn } from '../../codex/index.ts'
 import { BridgeError } from '../../contract/errors.ts'
 import type { Conversation, Timeline } from '../../contract/responses.ts'
 import { isUnfinished } from '../../contract/turn.ts'
-import type { TurnPage } from '../../store/index/reader.ts'
-import { promptHash, type TurnDigest } from '../../store/index/summary.ts'
-import type { Workspace } from '../workspace.ts'
+import { promptHash, type TurnDigest, type TurnPage } from '../../store/store.ts'
+import type { Needs } from '../workspace.ts'
 
 /** Never rejects: our own records open whatever state Codex is in. */
 export async function readTimeline(
-  { bridge, store }: Workspace,
+  { codex, store }: Needs<'codex' | 'store'>,
   { id, threadId }: Conversation,
   span: TurnPage['span'],
 ): Promise<Timeline> {
   if (threadId === null) return { file: null, messages: [] }
   try {
     const [{ file }, theirs] = await Promise.all([
-      bridge.history.thread(threadId),
-      bridge.history.turns(threadId, span.from),
+      codex.threads.read(threadId),
+      codex.threads.turns(threadId, span.from),
     ])
     const isOurs = matcher(await store.digests(id))
     const messages = theirs

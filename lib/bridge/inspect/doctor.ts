@@ -2,9 +2,9 @@
 import { access, constants } from 'node:fs/promises'
 import { BridgeError } from '../../contract/errors.ts'
 import type { StatusResponse } from '../../contract/responses.ts'
-import { storeFailure } from '../../store/files/io.ts'
+import { storeFailure } from '../../store/store.ts'
 import { list } from '../conversations/records.ts'
-import { hasStore, type Workspace } from '../workspace.ts'
+import { hasStore, type Needs, type Workspace } from '../workspace.ts'
 import { status } from './status.ts'
 
 /** The oldest release that the engines' tests have been run against. */
@@ -24,7 +24,6 @@ export interface Diagnosis extends StatusResponse {
 }
 
 export async function diagnose(workspace: Workspace): Promise<Diagnosis> {
-  const { bridge } = workspace
   const found = await status(workspace)
   const { codex, codexVersion, loggedIn, problem } = found
   const fault = problem?.error ?? ''
@@ -37,10 +36,7 @@ export async function diagnose(workspace: Workspace): Promise<Diagnosis> {
       { name: 'login', ok: loggedIn, detail: loggedIn ? 'an account, or a provider that needs none' : fault },
     )
   }
-  checks.push(
-    await attempt('store', () => checkStore(workspace)),
-    await attempt('locks', () => bridge.hosts.enlist().then(() => bridge.stateDirectory)),
-  )
+  checks.push(await attempt('store', () => checkStore(workspace)), await attempt('locks', () => checkLocks(workspace)))
   return { ok: checks.every(({ ok }) => ok), checks, ...found }
 }
 
@@ -51,8 +47,12 @@ function attempt(name: Check['name'], check: () => Promise<string>): Promise<Che
   )
 }
 
+function checkLocks({ locks, stateDirectory }: Needs<'locks' | 'stateDirectory'>): Promise<string> {
+  return locks.holding('doctor', async () => stateDirectory)
+}
+
 async function checkStore(workspace: Workspace): Promise<string> {
-  const { root } = workspace.store.layout
+  const { root } = workspace.store
   const pages = await Promise.all([false, true].map((archived) => list(workspace, { archived })))
   await access(hasStore(workspace.path) ? root : workspace.path, constants.W_OK).catch((cause: unknown) => {
     throw storeFailure(root, cause)

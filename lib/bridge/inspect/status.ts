@@ -1,26 +1,19 @@
 /** What the bridge can tell about Codex and its own settings, at no quota. */
 import { join } from 'node:path'
-import { LOGIN_REMEDY } from '../../codex/failure.ts'
-import { isLoggedIn } from '../../codex/inspect/account.ts'
-import { readContext } from '../../codex/inspect/context.ts'
-import { installCodex } from '../../codex/launch/install.ts'
+import { LOGIN_REMEDY } from '../../codex/index.ts'
 import type { Options } from '../../config.ts'
 import { BridgeError } from '../../contract/errors.ts'
 import type { ContextRequest } from '../../contract/requests.ts'
-import type { ContextResponse, Defaults, ModelsResponse, StatusResponse } from '../../contract/responses.ts'
-import type { Bridge } from '../bridge.ts'
+import type { ContextResponse, Defaults, ModelsResponse, Paths, StatusResponse } from '../../contract/responses.ts'
 import { narrowest, settle } from '../turn/settle.ts'
-import type { Workspace } from '../workspace.ts'
+import type { Needs } from '../workspace.ts'
 
-export function placeOf({
-  path,
-  store,
-  bridge,
-}: Workspace): Pick<StatusResponse, 'workspace' | 'bridgeRoot' | 'codex'> {
-  return { workspace: path, bridgeRoot: store.layout.root, codex: bridge.codex.find() ?? null }
+export function describePaths({ path, store, codex }: Needs<'path' | 'store' | 'codex'>): Paths {
+  return { workspace: path, bridgeRoot: store.root, codex: codex.find() ?? null }
 }
 
-export function defaultsOf({ model, reasoning, isolate, engine, timeoutMs, sandbox, maxSandbox }: Options): Defaults {
+export function describeDefaults(options: Options): Defaults {
+  const { model, reasoning, isolate, engine, timeoutMs, sandbox, maxSandbox } = options
   return {
     model,
     reasoning,
@@ -34,25 +27,25 @@ export function defaultsOf({ model, reasoning, isolate, engine, timeoutMs, sandb
 }
 
 /** Never rejects, and never waits for the store. */
-export async function status(workspace: Workspace): Promise<StatusResponse> {
-  const { codex, options } = workspace.bridge
+export async function status(workspace: Needs<'path' | 'store' | 'codex' | 'options'>): Promise<StatusResponse> {
+  const { codex, options } = workspace
   let problem: BridgeError | undefined
-  const fault = (error: unknown): null => {
+  const report = (error: unknown): null => {
     problem ??= BridgeError.from(error)
     return null
   }
-  const [codexVersion, loggedIn] = await Promise.all([codex.version().catch(fault), isLoggedIn(codex).catch(fault)])
-  if (loggedIn === false) fault(new BridgeError('logged_out', `Codex is not logged in. ${LOGIN_REMEDY}`))
+  const [codexVersion, loggedIn] = await Promise.all([codex.version().catch(report), codex.isLoggedIn().catch(report)])
+  if (loggedIn === false) report(new BridgeError('logged_out', `Codex is not logged in. ${LOGIN_REMEDY}`))
   return {
-    ...placeOf(workspace),
+    ...describePaths(workspace),
     codexVersion,
     loggedIn: loggedIn ?? false,
-    ...defaultsOf(options),
+    ...describeDefaults(options),
     problem: problem?.toJSON() ?? null,
   }
 }
 
-export async function models({ catalog, options }: Bridge): Promise<ModelsResponse> {
+export async function models({ codex: { catalog }, options }: Needs<'codex' | 'options'>): Promise<ModelsResponse> {
   const visible = (await catalog.all()).filter((model) => model.visible)
   const defaults = await catalog.defaults(options.model)
   return {
@@ -62,28 +55,12 @@ export async function models({ catalog, options }: Bridge): Promise<ModelsRespon
 }
 
 /** What the next turn would be sent, in a conversation or in a new one. */
-export async function context(workspace: Workspace, request: ContextRequest): Promise<ContextResponse> {
-  const { bridge, path } = workspace
-  const last = request.conversationId === undefined ? undefined : await workspace.conversation(request.conversationId)
-  const { settings } = await settle(workspace, { ...request, engine: 'exec' }, last)
-  const scratch = join(bridge.stateDirectory, 'scratch')
-  return readContext(bridge.codex, bridge.catalog, { workspace: path, settings, scratch })
-}
-
-/** Fetches Codex when none is found. `onFetch` is called before it does. */
-export async function ensureCodex(
-  { codex, locks, signal }: Bridge,
-  onFetch: (directory: string) => void,
-): Promise<void> {
-  // A Codex that was named and is not there is a mistake to report.
-  if (codex.options.command !== undefined) return
-  await locks.holding(
-    'install',
-    async () => {
-      if (codex.find()) return
-      onFetch(codex.options.installPrefix)
-      await installCodex(codex.options, signal)
-    },
-    signal,
-  )
+export async function context(
+  workspace: Needs<'path' | 'store' | 'codex' | 'options' | 'stateDirectory'>,
+  request: ContextRequest,
+): Promise<ContextResponse> {
+  const { path, store, codex, stateDirectory } = workspace
+  const last = request.conversationId === undefined ? undefined : await store.conversation(request.conversationId)
+  const { settings } = await settle(workspace, { ...request, engineFallback: true }, last)
+  return codex.readContext({ cwd: path, settings, scratch: join(stateDirectory, 'scratch') })
 }

@@ -1,6 +1,6 @@
 /** One turn's questions to the person in the panel. Whatever is not a yes from that person is a no. */
 import { hash } from 'node:crypto'
-import type { Verdict } from '../../codex/engine.ts'
+import type { Verdict } from '../../codex/index.ts'
 import { BridgeError } from '../../contract/errors.ts'
 import type { Answers, Ask, Item } from '../../contract/items.ts'
 import type { ApproveRequest } from '../../contract/requests.ts'
@@ -20,6 +20,11 @@ export class Approvals {
     this.#key = key
     this.#timeoutMs = timeoutMs
     this.#record = record
+  }
+
+  /** Whether Codex is waiting for an answer. */
+  get isWaiting(): boolean {
+    return this.#pending.size > 0
   }
 
   ask(ask: Ask, withdrawn: AbortSignal): Promise<Verdict> {

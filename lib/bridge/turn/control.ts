@@ -1,47 +1,59 @@
-/** Reaches into turns that are under way. Only the process that runs a turn can. */
+/** Stops, steers and answers turns that are under way. Only the process that runs a turn can. */
+import { existsSync } from 'node:fs'
 import { BridgeError } from '../../contract/errors.ts'
 import type { ApproveRequest, SteerRequest } from '../../contract/requests.ts'
-import type { CancelResponse, SteerResponse } from '../../contract/responses.ts'
-import type { Workspace } from '../workspace.ts'
+import type { CancelResponse, Done, SteerResponse } from '../../contract/responses.ts'
+import { logged } from '../../system/log.ts'
+import type { Needs, Workspace } from '../workspace.ts'
+import type { ActiveTurn } from './active-turn.ts'
+import type { ActiveTurns } from './active-turns.ts'
 import { notWaiting } from './approvals.ts'
-import { recover } from './recovery.ts'
-import { submit } from './send.ts'
+import { type Recovering, recover, refuseForeignTurns } from './recovery.ts'
+import { startTurn } from './turn.ts'
 
 /** Stops the running turn and drops the queued ones. Resolves once they have stopped. */
-export async function cancel(workspace: Workspace, id: string): Promise<CancelResponse> {
-  const { id: conversationId } = await workspace.conversation(id)
-  const runs = workspace.runs(conversationId)
-  for (const run of runs) run.cancel()
-  const turns = await Promise.all(runs.map((run) => run.finished))
-  await refuseForeignTurns(workspace, conversationId)
-  const cancelledTurnIds = turns.filter(({ state }) => state === 'cancelled').map((turn) => turn.id)
+export async function cancel(workspace: Needs<Recovering>, id: string): Promise<CancelResponse> {
+  const { path, store, turns } = workspace
+  // Stop must work when the store does not, so a turn of this process is found without it.
+  const isOurs = turns.inConversation(path, id).length > 0
+  const conversationId = isOurs ? id : (await store.conversation(id)).id
+  const response = await cancelTurns(conversationId, turns.inConversation(path, conversationId))
+  const others = recover(workspace)
+  refuseForeignTurns(await (isOurs ? others.catch(logged('A store could not be read', [])) : others), conversationId)
+  return response
+}
+
+/** Cancels a conversation whose workspace was renamed or removed during its turn. `undefined` for any other. */
+export async function cancelInLostWorkspace(turns: ActiveTurns, id: string): Promise<CancelResponse | undefined> {
+  const lost = turns.all().filter((turn) => turn.conversationId === id && !existsSync(turn.workspacePath))
+  return lost.length > 0 ? cancelTurns(id, lost) : undefined
+}
+
+async function cancelTurns(conversationId: string, turns: readonly ActiveTurn[]): Promise<CancelResponse> {
+  for (const turn of turns) turn.cancel()
+  const records = await Promise.all(turns.map((turn) => turn.finished))
+  const cancelledTurnIds = records.filter(({ state }) => state === 'cancelled').map(({ id }) => id)
   return { ok: true, conversationId, cancelledTurnIds }
 }
 
 export async function steer(workspace: Workspace, request: SteerRequest): Promise<SteerResponse> {
-  const conversation = await workspace.conversation(request.conversationId)
-  const conversationId = conversation.id
-  const [run] = workspace.runs(conversationId)
-  if (run?.turn.state !== 'running') await refuseForeignTurns(workspace, conversationId)
-  if ((run?.turn.meta ?? conversation).engine !== 'live') {
+  const { path, store, turns, codex } = workspace
+  const { id: conversationId, engine } = await store.conversation(request.conversationId)
+  const [turn] = turns.inConversation(path, conversationId)
+  if (turn?.record.state !== 'running') refuseForeignTurns(await recover(workspace), conversationId)
+  const capabilities = turn?.capabilities ?? (engine && codex.engines.get(engine).capabilities)
+  if (!capabilities?.steers) {
     throw new BridgeError('not_live', 'Only a turn on the live engine can be steered. Use /send to queue the message.')
   }
-  if (run?.turn.state === 'running' && (await run.steer(request.message))) {
-    return { conversationId, turnId: run.id, steered: true }
+  if (turn?.record.state === 'running' && (await turn.steer(request.message))) {
+    return { conversationId, turnId: turn.id, steered: true }
   }
-  return { conversationId, turnId: (await submit(workspace, request)).id, steered: false }
+  return { conversationId, turnId: (await startTurn(workspace, request)).id, steered: false }
 }
 
-export function approve(workspace: Workspace, request: ApproveRequest): { ok: true } {
-  const run = workspace.bridge.runs.get(request.turnId)
-  if (run?.workspace !== workspace) throw notWaiting()
-  run.approvals.answer(request)
+export function approve({ path, turns }: Needs<'path' | 'turns'>, request: ApproveRequest): Done {
+  const turn = turns.get(request.turnId)
+  if (turn?.workspacePath !== path) throw notWaiting()
+  turn.approvals.answer(request)
   return { ok: true }
-}
-
-export async function refuseForeignTurns(workspace: Workspace, conversationId: string): Promise<void> {
-  const foreign = (await recover(workspace)).find(({ meta }) => meta.conversationId === conversationId)
-  if (foreign === undefined) return
-  const message = `Turn ${foreign.id} belongs to another process, such as the command line. Stop it there, or wait for it.`
-  throw new BridgeError('turn_held', message)
 }

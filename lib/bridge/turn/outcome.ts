@@ -9,7 +9,7 @@ export function turnEvent(turn: Turn): BridgeEvent {
 }
 
 /** The turn with nothing left running or pending in it. */
-export function endedTurn({ meta, prompt, items }: Turn, changes: Partial<TurnMeta>): Turn {
+export function endTurn({ meta, prompt, items }: Turn, changes: Partial<TurnMeta>): Turn {
   const settled = items
     // Codex announces the error that ends a turn as a warning first.
     .filter(
@@ -22,7 +22,7 @@ export function endedTurn({ meta, prompt, items }: Turn, changes: Partial<TurnMe
   return turnOf({ meta: { ...meta, ...changes }, prompt, items: settled, reply: replyOf(settled) })
 }
 
-export function resultOf({ id, state, reply, items, meta }: Turn): TurnResult {
+export function buildResult({ id, state, reply, items, meta }: Turn): TurnResult {
   const warnings = items.flatMap((item) => (item.type === 'warning' ? item.text : []))
   let structured: unknown
   if (meta.outputSchema && state === 'done') {

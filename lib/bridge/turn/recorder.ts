@@ -1,32 +1,37 @@
-/** Keeps one unfinished turn: in memory, on disk and in the event feed, in step with each other. */
-import { isDeepStrictEqual } from 'node:util'
-import type { Stream } from '../../codex/launch/process.ts'
+/** Keeps one unfinished turn in step in three places: in memory, on disk, and with its subscribers. */
+import type { OutputStream } from '../../codex/index.ts'
 import { BridgeError } from '../../contract/errors.ts'
 import type { Item, Progress } from '../../contract/items.ts'
 import { applyProgress, replyOf } from '../../contract/progress.ts'
+import type { BridgeEvent } from '../../contract/responses.ts'
 import { type Turn, type TurnMeta, turnOf } from '../../contract/turn.ts'
-import type { Draft } from '../../store/files/io.ts'
-import type { TurnLog } from '../../store/files/turn-log.ts'
-import type { Workspace } from '../workspace.ts'
-import { endedTurn, turnEvent } from './outcome.ts'
+import type { Store, TurnLog } from '../../store/store.ts'
+import { endTurn, turnEvent } from './outcome.ts'
+
+export interface RecordTarget {
+  readonly store: Pick<Store, 'openLog' | 'saveTurn'>
+  emit(event: BridgeEvent): void
+}
 
 export class Recorder {
-  readonly #workspace: Workspace
+  /** The final record, when the store could not take it. */
+  unsaved: Turn | undefined
+  readonly #target: RecordTarget
   readonly #prompt: string
-  readonly #onFault: (error: BridgeError) => void
+  readonly #onWriteError: (error: unknown) => void
+  readonly #listeners = new Set<(progress: Progress) => void>()
   #meta: TurnMeta
   #items: readonly Item[] = []
   #seq = 0
   #log: TurnLog | undefined
-  #expected: { readonly turn: Turn; readonly draft: Promise<Draft | undefined> } | undefined
   #saving: Promise<void> = Promise.resolve()
 
-  /** `onFault` hears of a write that failed while the turn ran. */
-  constructor(workspace: Workspace, { meta, prompt }: Turn, onFault: (error: BridgeError) => void) {
-    this.#workspace = workspace
+  /** No method throws. A write that fails while the turn runs goes to `onWriteError`. */
+  constructor(target: RecordTarget, { meta, prompt }: Turn, onWriteError: (error: unknown) => void) {
+    this.#target = target
     this.#meta = meta
     this.#prompt = prompt
-    this.#onFault = onFault
+    this.#onWriteError = onWriteError
   }
 
   get turn(): Turn {
@@ -34,19 +39,36 @@ export class Recorder {
     return turnOf({ meta: this.#meta, prompt: this.#prompt, items, reply: replyOf(items), seq: this.#seq })
   }
 
-  start(): void {
-    this.#log = this.#workspace.store.openLog(this.#meta.id)
+  /** Calls `listener` with this turn's progress, from now until the turn ends. */
+  onProgress(listener: (progress: Progress) => void): void {
+    this.#listeners.add(listener)
+  }
+
+  /** Tells the workspace's subscribers the turn's state. */
+  announce(): void {
+    this.#target.emit(turnEvent(this.turn))
+  }
+
+  /** Marks the turn as running, with `warnings` as its first steps. A second call does nothing. */
+  start(warnings: readonly string[]): void {
+    if (this.#meta.state !== 'queued') return
+    try {
+      this.#log = this.#target.store.openLog(this.#meta.id)
+    } catch (error) {
+      this.#onWriteError(error)
+      return
+    }
     this.update({ state: 'running', startedAt: Date.now() })
+    for (const warning of warnings) this.note('warning', warning)
   }
 
   /** Saves in the background, so that Codex does not wait for the disk. */
   update(changes: Partial<TurnMeta>): void {
+    if (Object.entries(changes).every(([key, value]) => this.#meta[key as keyof TurnMeta] === value)) return
     this.#meta = { ...this.#meta, ...changes }
     const { turn } = this
-    this.#saving = this.#saving
-      .then(() => this.#workspace.store.saveTurn(turn))
-      .catch((error: unknown) => this.#onFault(BridgeError.from(error)))
-    this.#workspace.feed.emit(turnEvent(turn))
+    this.#saving = this.#saving.then(() => this.#target.store.saveTurn(turn)).catch(this.#onWriteError)
+    this.announce()
   }
 
   progress(progress: Progress): void {
@@ -54,7 +76,8 @@ export class Recorder {
     this.#items = applyProgress(this.#items, progress)
     this.log('journal', JSON.stringify(progress))
     const { conversationId, id: turnId } = this.#meta
-    this.#workspace.feed.emit({ ...progress, conversationId, turnId, seq: ++this.#seq })
+    this.#target.emit({ ...progress, conversationId, turnId, seq: ++this.#seq })
+    for (const listener of this.#listeners) listener(progress)
   }
 
   /** Adds a step of our own. */
@@ -62,36 +85,33 @@ export class Recorder {
     this.progress({ type: 'item', item: { type, id: `${type}-${this.#seq + 1}`, text } })
   }
 
-  log(stream: Stream | 'journal', line: string): void {
+  log(stream: OutputStream | 'journal', line: string): void {
     try {
       this.#log?.append(stream, line)
     } catch (error) {
-      this.#onFault(BridgeError.from(error))
+      this.#onWriteError(error)
     }
   }
 
-  /** Drafts the likely final record. Nothing of it shows unless `finish` comes to the same. */
-  expect(changes: Partial<TurnMeta>): void {
-    if (this.#log === undefined) return
-    const turn = endedTurn(this.turn, changes)
-    this.#expected ??= { turn, draft: this.#workspace.store.draftTurn(turn).catch(() => undefined) }
-  }
-
-  /** Never rejects: a turn that cannot be saved still reaches its caller, as a failure that holds the reply. */
+  /** Saves the final record. A turn that cannot be saved still reaches its caller, with its reply and the cause. */
   async finish(changes: Partial<TurnMeta>): Promise<Turn> {
     this.#log?.close()
     this.#log = undefined
     await this.#saving
-    const turn = endedTurn(this.turn, changes)
-    const draft = await this.#expected?.draft
-    const asExpected = isDeepStrictEqual(turn, this.#expected?.turn)
+    let turn = endTurn(this.turn, changes)
     try {
-      if (!asExpected) await draft?.discard()
-      await this.#workspace.store.saveTurn(turn, asExpected ? draft : undefined)
-      return turn
+      await this.#target.store.saveTurn(turn)
     } catch (cause) {
-      const { message, code } = BridgeError.from(cause)
-      return endedTurn(turn, { state: 'failed', error: message, errorCode: code })
+      this.unsaved = turn
+      turn = reportUnsaved(turn, BridgeError.from(cause))
     }
+    this.#target.emit(turnEvent(turn))
+    return turn
   }
+}
+
+/** A Stop has worked even when its record cannot be written, so that turn stays cancelled. */
+function reportUnsaved(turn: Turn, { message, code }: BridgeError): Turn {
+  if (turn.state !== 'cancelled') return endTurn(turn, { state: 'failed', error: message, errorCode: code })
+  return { ...turn, items: [...turn.items, { type: 'warning', id: 'unsaved', text: message }] }
 }

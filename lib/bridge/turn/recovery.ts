@@ -1,60 +1,69 @@
 /** Closes the turns that a dead host left unfinished. */
-import { findRollout, readTurnFacts } from '../../codex/threads/rollout.ts'
+import { BridgeError } from '../../contract/errors.ts'
+import type { Item } from '../../contract/items.ts'
 import { isUnfinished, type Turn } from '../../contract/turn.ts'
-import { promptHash } from '../../store/index/summary.ts'
-import type { Workspace } from '../workspace.ts'
-import { endedTurn } from './outcome.ts'
+import { promptHash } from '../../store/store.ts'
+import { logged } from '../../system/log.ts'
+import { exclusively, type Locking, type Needs } from '../workspace.ts'
+import { endTurn } from './outcome.ts'
 
-const INTERRUPTED = 'The process that ran this turn ended before the turn did. Send it again, or go on from here.'
+const INTERRUPTED = {
+  state: 'interrupted',
+  errorCode: 'interrupted',
+  error: 'The process that ran this turn ended before the turn did. Send it again, or go on from here.',
+} as const
 
-/** Returns the unfinished turns of other processes that live, which it leaves alone. */
-export async function recover(workspace: Workspace): Promise<Turn[]> {
-  const { store, bridge } = workspace
-  const { hosts, runs } = bridge
-  const others = (await store.unfinishedTurns([...runs.keys()])).filter(({ id }) => !runs.has(id))
-  // A turn that names this process and is not among its runs could not be saved at its end.
+/** The parts of a workspace that `recover` needs. */
+export type Recovering = Locking | 'hosts' | 'turns' | 'codex'
+
+/** Returns the unfinished turns of other processes that are alive, which it leaves alone. */
+export async function recover(workspace: Needs<Recovering>): Promise<Turn[]> {
+  const { store, hosts, turns } = workspace
+  const ownIds = turns.all().map(({ id }) => id)
+  const others = (await store.unfinishedTurns(ownIds)).filter(({ id }) => turns.get(id) === undefined)
+  // A turn that names this process, and that it no longer runs, could not be saved at its end.
   const alive = others.filter(({ meta }) => meta.host !== hosts.id && hosts.isAlive(meta.host))
-  const abandoned = others.filter((turn) => !alive.includes(turn)).map(({ id }) => id)
-  const close = async (): Promise<void> => {
-    await hosts.stopOrphans()
-    // Read again: a host may have finished its turn just before it left.
-    for (const turn of await store.readTurns(abandoned)) {
-      if (isUnfinished(turn.state)) await store.saveTurn(await closed(workspace, turn))
-    }
-  }
+  const abandonedIds = others.filter((turn) => !alive.includes(turn)).map(({ id }) => id)
   // A store that cannot be written must still open.
-  if (abandoned.length > 0) await workspace.exclusively('recover', close).catch(() => {})
+  if (abandonedIds.length > 0)
+    await closeTurns(workspace, abandonedIds).catch(logged('An interrupted turn could not be closed'))
   return alive
 }
 
-/** Codex runs on when its host is killed, and may have finished. */
-async function closed({ bridge }: Workspace, turn: Turn): Promise<Turn> {
-  const { threadId, startedAt: since } = turn.meta
-  const interrupted = { state: 'interrupted', error: INTERRUPTED, errorCode: 'interrupted' } as const
+/** `foreignTurns` is what `recover` returns. */
+export function refuseForeignTurns(foreignTurns: readonly Turn[], conversationId: string): void {
+  const foreign = foreignTurns.find(({ meta }) => meta.conversationId === conversationId)
+  if (foreign === undefined) return
+  const message = `Turn ${foreign.id} belongs to another process, such as the command line. Stop it there, or wait for it.`
+  throw new BridgeError('turn_held', message)
+}
+
+async function closeTurns(workspace: Needs<Recovering>, ids: readonly string[]): Promise<void> {
+  const { store, hosts, turns } = workspace
+  await exclusively(workspace, 'recover', async () => {
+    await hosts.stopOrphans()
+    // Read again: a host may have finished its turn just before it exited.
+    for (const turn of await store.readTurns(ids)) {
+      if (!isUnfinished(turn.state)) continue
+      await store.saveTurn(turns.unsaved.get(turn.id) ?? (await findEnd(workspace, turn)))
+      turns.unsaved.delete(turn.id)
+    }
+  })
+}
+
+/** Codex runs on when its host is killed, and may have finished the turn. */
+async function findEnd({ codex }: Needs<'codex'>, turn: Turn): Promise<Turn> {
+  const { threadId, startedAt } = turn.meta
   // A turn that never left the queue must not be taken for an earlier one with the same words.
-  if (threadId === null || since === null) return endedTurn(turn, interrupted)
-  const rollout = await findRollout(bridge.codex.home, threadId)
-  const asked = promptHash(turn.prompt)
-  const theirs = (await bridge.history.turns(threadId, since).catch(() => [])).find(
-    ({ messages }) => promptHash(messages[0]?.text ?? '') === asked,
-  )
-  const facts = await readTurnFacts(rollout, since)
-  const known = {
-    ...(facts.codexTurnId === theirs?.id && facts),
-    codexTurnId: theirs?.id ?? null,
-    // A thread that Codex never saved could not be resumed. The conversation's earlier turns still name an older one.
-    threadId: rollout ? threadId : null,
-  }
-  if (!theirs?.completed) return endedTurn(turn, { ...known, ...interrupted })
-  const reply = theirs.messages.findLast(({ role }) => role === 'assistant')?.text ?? ''
+  if (threadId === null || startedAt === null) return endTurn(turn, INTERRUPTED)
+  const isOurMessage = (text: string): boolean => promptHash(text) === promptHash(turn.prompt)
+  const { facts, completed } = await codex.findAbandonedTurn({ threadId, startedAt, isOurMessage })
+  if (completed === undefined) return endTurn(turn, { ...facts, ...INTERRUPTED })
+
   const last = turn.items.at(-1)
-  const partial = last?.type === 'message' && reply.startsWith(last.text)
-  const items = [
-    ...turn.items.slice(0, partial ? -1 : undefined),
-    { type: 'message', id: 'recovered', text: reply } as const,
-  ]
-  return endedTurn(
-    { ...turn, items },
-    { ...known, state: 'done', duration_s: Math.max(theirs.endedAt - since, 0) / 1000 },
-  )
+  const endsInPartOfReply = last?.type === 'message' && completed.reply.startsWith(last.text)
+  const reply: Item = { type: 'message', id: 'recovered', text: completed.reply }
+  const items = [...turn.items.slice(0, endsInPartOfReply ? -1 : undefined), reply]
+  const duration_s = Math.max(completed.endedAt - startedAt, 0) / 1000
+  return endTurn({ ...turn, items }, { ...facts, state: 'done', duration_s })
 }

@@ -4,22 +4,22 @@ import { execa } from 'execa'
 import { BridgeError } from '../../contract/errors.ts'
 import { parseRequest, type ReviewRequest } from '../../contract/requests.ts'
 import { ReviewTarget } from '../../contract/turn.ts'
-import type { Workspace } from '../workspace.ts'
-import type { Run } from './run.ts'
-import { submit } from './send.ts'
-import type { Caller } from './settle.ts'
+import type { Needs, Workspace } from '../workspace.ts'
+import type { ActiveTurn } from './active-turn.ts'
+import type { Caller } from './caller.ts'
+import { startTurn } from './turn.ts'
 
 export async function review(
   workspace: Workspace,
   request: Omit<ReviewRequest, 'wait'>,
   caller?: Caller,
-): Promise<Run> {
+): Promise<ActiveTurn> {
   const { base, commit, model, reasoning, isolate } = request
   const type = base ? 'base' : commit ? 'commit' : 'uncommitted'
   const target = parseRequest(ReviewTarget, { type, ref: base ?? commit })
   await requireTarget(workspace, target)
-  const choices = { model, reasoning, isolate, engine: 'exec', sandbox: 'read-only' } as const
-  return submit(workspace, { ...choices, message: describe(target), review: target }, caller)
+  const choices = { model, reasoning, isolate, sandbox: 'read-only' } as const
+  return startTurn(workspace, { ...choices, message: describe(target), review: target }, caller)
 }
 
 function describe(target: ReviewTarget): string {
@@ -28,9 +28,9 @@ function describe(target: ReviewTarget): string {
 }
 
 /** Codex would spend quota to find out that there is no such thing. */
-async function requireTarget({ path, bridge }: Workspace, target: ReviewTarget): Promise<void> {
+async function requireTarget({ path, env }: Needs<'path' | 'env'>, target: ReviewTarget): Promise<void> {
   // Windows looks for a program in the current directory first, so that is not the workspace.
-  const options = { env: bridge.codex.options.env, extendEnv: false, reject: false, cwd: tmpdir() }
+  const options = { env, extendEnv: false, reject: false, cwd: tmpdir() }
   const ask = async (args: string[], fault: string): Promise<void> => {
     const { failed, stderr, shortMessage } = await execa('git', ['-C', path, 'rev-parse', ...args], options)
     if (failed) throw new BridgeError('invalid', `${fault} (${stderr.split('\n')[0] || shortMessage}).`)

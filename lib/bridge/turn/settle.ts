@@ -1,22 +1,22 @@
-/** Decides a turn's settings: the request, then the conversation's last turn, then the options. */
-import { findAllowRules } from '../../codex/launch/rules.ts'
+/** The rules that settle a turn's settings: the request first, then the conversation's last turn, then the options. */
+import type { Engine } from '../../codex/index.ts'
 import type { Options } from '../../config.ts'
 import { BridgeError } from '../../contract/errors.ts'
 import type { Choices } from '../../contract/requests.ts'
-import type { Conversation } from '../../contract/responses.ts'
-import { Sandbox, type Settings } from '../../contract/settings.ts'
-import type { Workspace } from '../workspace.ts'
+import type { Conversation, EngineProblem } from '../../contract/responses.ts'
+import { type Isolation, Sandbox, type Settings } from '../../contract/settings.ts'
+import type { ReviewTarget } from '../../contract/turn.ts'
+import type { Needs } from '../workspace.ts'
+import type { Caller } from './caller.ts'
 
-/** Who is sending, beyond what their request says. */
-export interface Caller {
-  /** The calling DSH session's mode. */
-  readonly ceiling?: Sandbox
-  /** The mode of a new conversation when neither request nor config names one. */
-  readonly sandbox?: Sandbox
-  /** Cancels the turn. */
-  readonly signal?: AbortSignal
-  /** The DSH tool call. */
-  readonly callId?: string
+export interface SettingsRequest extends Choices {
+  /** The sender can answer approvals. */
+  readonly canApprove?: boolean
+  /** An engine that cannot run the turn gives way to one that can, where it would otherwise be refused. */
+  readonly engineFallback?: boolean
+  /** The same for a sandbox above the ceiling, and for an effort that the model lacks. */
+  readonly lenient?: boolean
+  readonly review?: ReviewTarget
 }
 
 /** What a conversation last used. */
@@ -24,9 +24,12 @@ export type Inherited = Partial<Pick<Conversation, keyof Settings | 'state'>>
 
 export interface Settled {
   readonly settings: Settings
+  readonly engine: Engine
+  /** Why it is not the engine that was asked for or inherited. */
+  readonly engineProblem: EngineProblem | undefined
   /** A person is there to approve, and may. */
   readonly attended: boolean
-  /** Where an inherited setting could not be kept. */
+  /** One for each setting that could not be kept. */
   readonly warnings: readonly string[]
 }
 
@@ -34,72 +37,76 @@ const isWider = (a: Sandbox, b: Sandbox): boolean => Sandbox.options.indexOf(a) 
 export const narrowest = (a: Sandbox, b: Sandbox = a): Sandbox => (isWider(a, b) ? b : a)
 
 export async function settle(
-  { bridge, path }: Workspace,
-  request: Choices & { readonly approvalKey?: string },
-  last: Inherited | undefined,
+  workspace: Needs<'path' | 'options' | 'codex'>,
+  request: SettingsRequest,
+  last: Inherited = {},
   caller: Caller = {},
 ): Promise<Settled> {
-  const { options, catalog } = bridge
+  const { path, options, codex } = workspace
   const warnings: string[] = []
   // An approved command can leave the sandbox, which a read-only ceiling rules out.
-  const attended = request.approvalKey !== undefined && narrowest(options.maxSandbox, caller.ceiling) !== 'read-only'
+  const attended = request.canApprove === true && narrowest(options.maxSandbox, caller.ceiling) !== 'read-only'
   const sandbox = settleSandbox(options, request, last, caller, warnings)
-  const isolate = request.isolate ?? last?.isolate ?? options.isolate
-  let engine = request.engine ?? last?.engine ?? options.engine
-  if (engine === 'live' && isolate === 'full') {
-    const reason = 'The live engine cannot run with full isolation, because app-server always loads config.toml.'
-    throw new BridgeError('live_needs_config', `${reason} Choose the engine "exec" or the isolation "mcp".`)
-  }
-  const rules = engine === 'live' && sandbox === 'read-only' && !attended && findAllowRules(bridge.codex.home, path)
-  if (rules) {
-    engine = 'exec'
-    warnings.push(
-      `The exec engine was used, because the live one would let the commands that ${rules} allows leave the read-only sandbox.`,
-    )
-  }
+  const isolate = request.isolate ?? last.isolate ?? options.isolate
 
-  let model = request.model ?? last?.model ?? options.model
-  let reasoning = request.reasoning ?? last?.reasoning ?? options.reasoning
+  const needs = { cwd: path, isolate, sandbox, attended, isReview: request.review !== undefined }
+  const { engine, problem, refusal } = codex.engines.choose(request.engine ?? last.engine ?? options.engine, needs)
+  if (refusal && !request.engineFallback) throw refusal
+  if (problem) warnings.push(problem.message)
+
+  const { model, reasoning } = await settleModel(workspace, request, last, isolate, warnings)
+  const settings = { model, reasoning, sandbox, isolate, engine: engine.name }
+  return { settings, engine, engineProblem: problem, attended, warnings }
+}
+
+async function settleModel(
+  { options, codex: { catalog } }: Needs<'options' | 'codex'>,
+  request: SettingsRequest,
+  last: Inherited,
+  isolate: Isolation,
+  warnings: string[],
+): Promise<Pick<Settings, 'model' | 'reasoning'>> {
+  let model = request.model ?? last.model ?? options.model
+  let reasoning = request.reasoning ?? last.reasoning ?? options.reasoning
   if (isolate === 'full') {
     // Codex will not see the user's choice of these.
     const defaults = await catalog.defaults(model)
     model = defaults.model
     reasoning ??= defaults.reasoning
-    if (model === null)
+    if (model === null && !request.lenient) {
       throw new BridgeError('invalid', 'Full isolation needs a model, and Codex named none. Give "model".')
-  }
-  const unchanged = last?.state === 'done' && model === last.model && reasoning === last.reasoning
-  if (reasoning !== null && !unchanged) {
-    const known = await catalog.find((await catalog.defaults(model)).model)
-    if (known?.reasoningLevels.length && !known.reasoningLevels.includes(reasoning)) {
-      const fault = `${known.slug} has no reasoning effort "${reasoning}"`
-      if (request.reasoning !== undefined) {
-        throw new BridgeError('unsupported_effort', `${fault}. Choose one of ${known.reasoningLevels.join(', ')}.`)
-      }
-      reasoning = known.defaultReasoning
-      warnings.push(`${fault}, so its default, ${reasoning}, was used.`)
     }
   }
-  return { settings: { model, reasoning, sandbox, isolate, engine }, attended, warnings }
+  const workedBefore = last.state === 'done' && model === last.model && reasoning === last.reasoning
+  if (reasoning === null || workedBefore) return { model, reasoning }
+  const known = await catalog.find((await catalog.defaults(model)).model)
+  if (!known?.reasoningLevels.length || known.reasoningLevels.includes(reasoning)) return { model, reasoning }
+
+  const fault = `${known.slug} has no reasoning effort "${reasoning}"`
+  if (request.reasoning !== undefined && !request.lenient) {
+    throw new BridgeError('unsupported_effort', `${fault}. Choose one of ${known.reasoningLevels.join(', ')}.`)
+  }
+  warnings.push(`${fault}, so its default, ${known.defaultReasoning}, was used.`)
+  return { model, reasoning: known.defaultReasoning }
 }
 
 function settleSandbox(
   options: Options,
-  request: Choices,
-  last: Inherited | undefined,
+  request: SettingsRequest,
+  last: Inherited,
   caller: Caller,
   warnings: string[],
 ): Sandbox {
   const ceiling = narrowest(options.maxSandbox, caller.ceiling)
   const limit = ceiling === options.maxSandbox ? 'the "maxSandbox" setting' : "the calling DSH session's mode"
   if (request.sandbox !== undefined) {
-    if (!isWider(request.sandbox, ceiling)) return request.sandbox
+    if (request.lenient || !isWider(request.sandbox, ceiling)) return narrowest(request.sandbox, ceiling)
     const message = `The sandbox ${request.sandbox} is above the ceiling, ${ceiling}. Ask for less, or have the user raise ${limit}.`
     throw new BridgeError('above_ceiling', message)
   }
-  const inherited = last?.sandbox ?? options.sandbox ?? caller.sandbox ?? 'read-only'
-  // A store can be planted, so no record is reason enough for full access.
-  const restorable = last?.sandbox && options.sandbox !== 'danger-full-access' ? 'workspace-write' : inherited
+  const inherited = last.sandbox ?? options.sandbox ?? caller.sandbox ?? 'read-only'
+  // A cloned repository can bring a store with it, so a stored record never gives full access.
+  const restorable = last.sandbox && options.sandbox !== 'danger-full-access' ? 'workspace-write' : inherited
   const sandbox = narrowest(narrowest(inherited, restorable), ceiling)
   if (sandbox !== inherited) {
     const why = isWider(inherited, ceiling)

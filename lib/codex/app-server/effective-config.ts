@@ -1,29 +1,16 @@
 /** The settings that app-server would not apply by itself to a thread that exists already. */
-import { z } from 'zod'
-import type { AppServer } from './client.ts'
-
-const Effective = z.object({
-  model_provider: z.string().nullish(),
-  sandbox_workspace_write: z
-    .object({
-      writable_roots: z.array(z.string()),
-      network_access: z.boolean(),
-      exclude_tmpdir_env_var: z.boolean(),
-      exclude_slash_tmp: z.boolean(),
-    })
-    .partial()
-    .nullish(),
-})
+import type { SandboxPolicy } from './calls/turns.ts'
+import type { AppServerClient } from './client.ts'
 
 export interface EffectiveConfig {
   /** Left out, a thread would go to the provider that it began on, whatever is configured now. */
   readonly modelProvider: string
   /** The policy that `codex exec --sandbox workspace-write` would apply. */
-  readonly workspaceWrite: object
+  readonly workspaceWrite: SandboxPolicy
 }
 
-export async function readEffectiveConfig(server: AppServer, cwd: string): Promise<EffectiveConfig> {
-  const { config } = await server.request(z.object({ config: Effective }), 'config/read', { cwd })
+export async function readEffectiveConfig(client: AppServerClient, cwd: string): Promise<EffectiveConfig> {
+  const { config } = await client.request('config/read', { cwd })
   const write = config.sandbox_workspace_write
   return {
     modelProvider: config.model_provider ?? 'openai',

@@ -7,14 +7,14 @@ import type { Invocation } from '../launch/program.ts'
 import { findAllowRules } from '../launch/rules.ts'
 
 /** A resumed thread remembers neither model, effort nor sandbox, so every turn passes all three. */
-export function execInvocation(spec: TurnSpec, launch: Launch, home: string): Invocation {
-  const { workspace, threadId, settings, review, outputSchema } = spec
+export function buildExecInvocation(spec: TurnSpec, launch: Launch, home: string): Invocation {
+  const { cwd, threadId, settings, review, outputSchema } = spec
   // `--image` splits its value at commas, which a workspace's path may hold.
-  const images = spec.images.map((image) => `--image=${relative(workspace, image)}`)
+  const images = spec.images.map((image) => `--image=${relative(cwd, image)}`)
   // Only then, because the flag also drops the rules that forbid.
-  const ignoreRules = settings.sandbox === 'read-only' && findAllowRules(home, workspace) !== undefined
+  const ignoreRules = settings.sandbox === 'read-only' && findAllowRules(home, cwd) !== undefined
   return {
-    cwd: workspace,
+    cwd,
     launch,
     command: ['exec'],
     overrides: {
@@ -27,7 +27,7 @@ export function execInvocation(spec: TurnSpec, launch: Launch, home: string): In
       '--skip-git-repo-check',
       // Codex refuses these after a subcommand.
       `--sandbox=${settings.sandbox}`,
-      `--cd=${workspace}`,
+      `--cd=${cwd}`,
       ...(settings.model === null ? [] : [`--model=${settings.model}`]),
       ...(settings.isolate === 'full' ? ['--ignore-user-config'] : []),
       ...(ignoreRules ? ['--ignore-rules'] : []),

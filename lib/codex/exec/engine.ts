@@ -1,66 +1,75 @@
-/** The default engine: one `codex exec` a turn. */
+/** The default engine: one `codex exec` for each turn. */
 import { BridgeError } from '../../contract/errors.ts'
+import { Channel } from '../../system/channel.ts'
 import { shieldBom } from '../../system/text.ts'
-import { OVERLONG_LINE, type TurnEnd, type TurnPort, type TurnSpec } from '../engine.ts'
+import type { Driver, EngineEvent, TurnSpec } from '../engine.ts'
 import { codexFailure } from '../failure.ts'
-import type { Codex } from '../launch/program.ts'
-import { findRollout, readCompletedTurn, readTurnFacts, type TurnFacts } from '../threads/rollout.ts'
-import { execInvocation } from './args.ts'
-import { parseExecLine } from './events.ts'
+import { describeLeftovers } from '../launch/marks.ts'
+import type { CodexProgram } from '../launch/program.ts'
+import { findRollout, readTurnFacts, watchRollout } from '../threads/rollout.ts'
+import { buildExecInvocation } from './args.ts'
+import { type ExecEvent, parseExecLine } from './events.ts'
 
 /** The caller holds the thread's lock. */
-export async function runExec(codex: Codex, spec: TurnSpec, port: TurnPort): Promise<TurnEnd> {
-  port.begin()
-  const since = Date.now()
-  const launch = await codex.isolatedLaunch(spec.workspace, spec.settings.isolate)
-  port.signal.throwIfAborted()
+export async function* runExec(program: CodexProgram, spec: TurnSpec, signal: AbortSignal): ReturnType<Driver> {
+  signal.throwIfAborted()
+  yield { type: 'started' }
+  const startedAt = Date.now()
+  const launch = await program.isolatedLaunch(spec.cwd, spec.settings.isolate)
+  signal.throwIfAborted()
+
+  const codex = program.start(buildExecInvocation(spec, launch, program.home))
+  const events = new Channel<EngineEvent | ExecEvent>()
+  codex.reportOutput((event) => events.send(event))
+  codex.lines.on('stdout', (line) => {
+    const event = parseExecLine(line, spec.cwd)
+    if (event) events.send(event)
+  })
+  void codex.exited.then(() => events.close())
+  const stop = (): void => void codex.stop()
+  signal.addEventListener('abort', stop)
+  codex.input.end(spec.review ? '' : shieldBom(spec.prompt))
 
   let threadId: string | undefined
-  /** The facts of a completed turn, which are read while Codex shuts down. */
-  let completed: Promise<TurnFacts> | undefined
+  let completed = false
+  let usedTools = false
   let error: BridgeError | undefined
-  // A review works in a child thread, so this one's usage and model are not its own.
-  const rollout = async (): Promise<string | undefined> =>
-    threadId && !spec.review ? findRollout(codex.home, threadId) : undefined
-  const complete = async (): Promise<TurnFacts> => {
-    const facts = await readCompletedTurn(await rollout(), since)
-    port.completed(facts)
-    return facts
-  }
-  const child = await codex.start(execInvocation(spec, launch, codex.home), (stream, line) => {
-    if (line === null) return port.warn(OVERLONG_LINE)
-    port.log(stream, line)
-    const event = stream === 'stdout' ? parseExecLine(line, spec.workspace) : undefined
-    switch (event?.type) {
-      case 'thread':
-        if (spec.threadId !== null && event.threadId !== spec.threadId) {
-          const message = `Codex began a new thread where it was to continue ${spec.threadId}. Start a new chat.`
-          error = new BridgeError('thread_gone', message)
-          return stop()
-        }
-        threadId = event.threadId
-        return port.thread(threadId)
-      case 'item':
-        return port.progress(event)
-      case 'warning':
-        return port.warn(event.text)
-      case 'failed':
-        error ??= codexFailure(event.text)
-        return
-      case 'completed':
-        completed ??= complete()
+  // `exec` prints nothing while the model waits for a long command, but the rollout still grows.
+  const stopWatching = watchRollout(
+    program.home,
+    () => threadId,
+    () => events.send({ type: 'working' }),
+  )
+  try {
+    for await (const event of events) {
+      if (event.type === 'completed') completed = true
+      else if (event.type === 'failed') error ??= codexFailure(event.text)
+      else if (event.type === 'thread' && event.threadId !== (spec.threadId ?? event.threadId)) {
+        const message = `Codex began a new thread where it was to continue ${spec.threadId}. Start a new chat.`
+        error = new BridgeError('thread_gone', message)
+        stop()
+      } else {
+        if (event.type === 'thread') threadId = event.threadId
+        usedTools ||=
+          event.type === 'progress' && event.progress.type === 'item' && event.progress.item.type !== 'message'
+        yield event
+      }
     }
-  })
-  const stop = (): void => void child.stop()
-  port.signal.addEventListener('abort', stop)
-  if (port.signal.aborted) stop()
-  else child.endInput(spec.review ? '' : shieldBom(spec.prompt))
+  } finally {
+    stopWatching()
+    signal.removeEventListener('abort', stop)
+    if (!completed || error || signal.aborted) await codex.stop()
+  }
 
-  const exit = await child.exited
-  port.signal.removeEventListener('abort', stop)
-  if (port.signal.aborted || error) await child.stop()
-  if (!completed || (exit.exitCode !== 0 && !port.signal.aborted)) error ??= child.failure(exit)
+  const exit = await codex.exited
+  if (!completed || (exit.exitCode !== 0 && !signal.aborted)) error ??= codex.explain(exit)
+  if (error) await codex.stop()
+  const leftovers = !error && usedTools && (await describeLeftovers(codex.mark))
+  if (leftovers) yield { type: 'warning', text: leftovers }
 
-  const facts = await (completed ?? readTurnFacts(await rollout(), since))
-  return { ...exit, error, facts, unheard: [] }
+  const rollout = threadId && (await findRollout(program.home, threadId))
+  // A review works in a child thread, so this thread's usage and model are not the review's.
+  const facts = spec.review ? {} : await readTurnFacts(rollout, startedAt)
+  const isUnsaved = error && spec.threadId === null && !rollout
+  return { ...exit, error, facts: isUnsaved ? { threadId: null } : facts, unreadSteers: [] }
 }

@@ -1,11 +1,13 @@
-/** Translates the lines of `codex exec --json`. A line that is not known here is in the raw log, and nowhere else. */
+/** Translates the lines of `codex exec --json`. An item of an unknown kind becomes a plain step. */
 import { z } from 'zod'
 import type { Item } from '../../contract/items.ts'
 import { clipOutput } from '../../contract/progress.ts'
 import { ThreadId } from '../../contract/settings.ts'
 import { tryJson } from '../../system/json.ts'
+import { logOnce } from '../../system/log.ts'
+import type { EngineEvent } from '../engine.ts'
 import { innerSentence } from '../failure.ts'
-import { Status, shortPath, toolStep } from '../steps.ts'
+import { AnyItem, Status, shortPath, toolStep, unknownStep } from '../steps.ts'
 
 const id = z.string()
 
@@ -44,22 +46,29 @@ const ExecItem = z.discriminatedUnion('type', [
 
 const ExecLine = z.discriminatedUnion('type', [
   z.object({ type: z.literal('thread.started'), thread_id: ThreadId }),
+  z.object({ type: z.literal('turn.started') }),
   z.object({ type: z.literal('turn.completed') }),
   z.object({ type: z.literal('turn.failed'), error: z.object({ message: z.string() }) }),
   z.object({ type: z.literal('error'), message: z.string() }),
-  z.object({ type: z.enum(['item.started', 'item.updated', 'item.completed']), item: ExecItem }),
+  z.object({ type: z.enum(['item.started', 'item.updated', 'item.completed']), item: AnyItem }),
 ])
 
 export type ExecEvent =
-  | { readonly type: 'thread'; readonly threadId: string }
-  | { readonly type: 'item'; readonly item: Item }
-  | { readonly type: 'warning' | 'failed'; readonly text: string }
+  | Extract<EngineEvent, { type: 'thread' | 'progress' | 'warning' }>
+  | { readonly type: 'failed'; readonly text: string }
   | { readonly type: 'completed' }
 
-export function parseExecLine(text: string, workspace: string): ExecEvent | undefined {
+export function parseExecLine(text: string, cwd: string): ExecEvent | undefined {
   const line = tryJson(ExecLine, text)
-  if (line === undefined) return undefined
+  if (line === undefined) {
+    logOnce(
+      `\`codex exec\` printed a line that is not understood (${/"type":"([\w.]{1,40})"/.exec(text)?.[1] ?? 'no type'})`,
+    )
+    return undefined
+  }
   switch (line.type) {
+    case 'turn.started':
+      return undefined
     case 'thread.started':
       return { type: 'thread', threadId: line.thread_id }
     case 'turn.completed':
@@ -68,12 +77,16 @@ export function parseExecLine(text: string, workspace: string): ExecEvent | unde
       return { type: 'failed', text: line.error.message }
     case 'error':
       return { type: 'warning', text: innerSentence(line.message) }
-    default:
-      return { type: 'item', item: itemOf(line.item, line.type === 'item.completed', workspace) }
+    default: {
+      const completed = line.type === 'item.completed'
+      const { data } = ExecItem.safeParse(line.item)
+      const item = data ? translateItem(data, completed, cwd) : unknownStep(line.item, completed)
+      return { type: 'progress', progress: { type: 'item', item } }
+    }
   }
 }
 
-function itemOf(item: z.infer<typeof ExecItem>, completed: boolean, workspace: string): Item {
+function translateItem(item: z.infer<typeof ExecItem>, completed: boolean, cwd: string): Item {
   const { id } = item
   switch (item.type) {
     case 'agent_message':
@@ -87,7 +100,7 @@ function itemOf(item: z.infer<typeof ExecItem>, completed: boolean, workspace: s
       return { type: 'command', id, command, ...clipOutput(item.aggregated_output ?? ''), exitCode, status }
     }
     case 'file_change': {
-      const changes = item.changes.map(({ path, kind }) => ({ path: shortPath(workspace, path), kind }))
+      const changes = item.changes.map(({ path, kind }) => ({ path: shortPath(cwd, path), kind }))
       return { type: 'fileChange', id, changes, status: item.status }
     }
     case 'mcp_tool_call':

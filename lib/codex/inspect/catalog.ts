@@ -1,7 +1,8 @@
 /** Codex's catalog of models. Models and efforts grow with each release, so none is named here. */
 import { z } from 'zod'
 import type { Model, ModelsResponse } from '../../contract/responses.ts'
-import type { Codex } from '../launch/program.ts'
+import { logged, logOnce } from '../../system/log.ts'
+import type { CodexProgram } from '../launch/program.ts'
 
 const FRESH_MS = 5 * 60_000
 
@@ -22,12 +23,12 @@ export interface CatalogModel extends Model {
 }
 
 export class Catalog {
-  readonly #codex: Codex
+  readonly #program: CodexProgram
   #models: Promise<CatalogModel[]> | undefined
   #staleAt = 0
 
-  constructor(codex: Codex) {
-    this.#codex = codex
+  constructor(program: CodexProgram) {
+    this.#program = program
   }
 
   /** In Codex's order. A stale list is served while the next one loads, so that no turn waits for it twice. */
@@ -40,8 +41,9 @@ export class Catalog {
       () => {
         this.#models = loading
       },
-      () => {
+      (error: unknown) => {
         if (this.#models === loading) this.#models = undefined
+        else logOnce("Codex's list of models could not be refreshed", error)
       },
     )
     return this.#models
@@ -49,14 +51,14 @@ export class Catalog {
 
   /** `undefined` for a model that is not listed, and when there is no list: neither stops a turn. */
   async find(slug: string | null): Promise<CatalogModel | undefined> {
-    return (await this.all().catch(() => [])).find((model) => model.slug === slug)
+    return (await this.#allOrNone()).find((model) => model.slug === slug)
   }
 
   /** What Codex is expected to choose when it is told `model`, or nothing. */
   async defaults(model: string | null): Promise<ModelsResponse['defaults']> {
-    const { values } = this.#codex.config()
+    const { values } = this.#program.config()
     const first = async (): Promise<string | null> =>
-      (await this.all().catch(() => [])).find(({ visible }) => visible)?.slug ?? null
+      (await this.#allOrNone()).find(({ visible }) => visible)?.slug ?? null
     const chosen = model ?? values.model ?? (await first())
     return {
       model: chosen,
@@ -64,9 +66,13 @@ export class Catalog {
     }
   }
 
+  #allOrNone(): Promise<CatalogModel[]> {
+    return this.all().catch(logged("Codex's list of models could not be read", []))
+  }
+
   async #load(): Promise<CatalogModel[]> {
-    const invocation = { launch: this.#codex.launch(), command: ['debug', 'models'] }
-    const { models } = await this.#codex.json(z.object({ models: z.array(Entry) }), invocation)
+    const invocation = { launch: this.#program.launch(), command: ['debug', 'models'] }
+    const { models } = await this.#program.json(z.object({ models: z.array(Entry) }), invocation)
     return models
       .sort((a, b) => a.priority - b.priority)
       .map((entry) => ({

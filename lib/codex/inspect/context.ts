@@ -6,7 +6,7 @@ import { z } from 'zod'
 import type { ContextPart, ContextResponse } from '../../contract/responses.ts'
 import type { Settings } from '../../contract/settings.ts'
 import { type Launch, LEVELS } from '../launch/launch.ts'
-import type { Codex } from '../launch/program.ts'
+import type { CodexProgram } from '../launch/program.ts'
 import type { Catalog } from './catalog.ts'
 
 const PLACEHOLDER = 'dsh-codex-bridge-context-view'
@@ -23,45 +23,49 @@ const InputItem = z.object({
 })
 
 export interface ContextSpec {
-  readonly workspace: string
-  readonly settings: Settings
+  readonly cwd: string
+  readonly settings: Omit<Settings, 'engine'>
   /** A directory of ours, for a temporary Codex home. */
   readonly scratch: string
 }
 
-export async function readContext(codex: Codex, catalog: Catalog, spec: ContextSpec): Promise<ContextResponse> {
-  const { workspace: cwd, settings } = spec
+export async function readContext(
+  program: CodexProgram,
+  catalog: Catalog,
+  spec: ContextSpec,
+): Promise<ContextResponse> {
+  const { cwd, settings } = spec
   const { model, isolate, sandbox } = settings
   const look = (launch: Launch): Promise<[z.infer<typeof InputItem>[], string[]]> => {
     const overrides = { model, sandbox_mode: sandbox, approval_policy: 'never' }
     const invocation = { cwd, launch, overrides, command: ['debug', 'prompt-input'], args: [PLACEHOLDER] }
-    return Promise.all([codex.json(z.array(InputItem), invocation), codex.mcpServers(cwd, launch)])
+    return Promise.all([program.json(z.array(InputItem), invocation), program.mcpServers(cwd, launch)])
   }
-  const launch = await codex.isolatedLaunch(cwd, isolate)
+  const launch = await program.isolatedLaunch(cwd, isolate)
   const [input, mcpServers] =
     isolate === 'full'
-      ? await inBareHome(codex.home, spec.scratch, (home) =>
+      ? await inBareHome(program.home, spec.scratch, (home) =>
           look({ ...launch, env: { ...launch.env, CODEX_HOME: home } }),
         )
       : await look(launch)
 
-  const parts = input.flatMap(partsOf).filter(({ text }) => text !== PLACEHOLDER)
+  const parts = input.flatMap(splitIntoParts).filter(({ text }) => text !== PLACEHOLDER)
   const expected = (await catalog.defaults(model)).model
   // Older models get their persona beside the input, where `prompt-input` does not show it.
-  const replaced = isolate !== 'full' && codex.config().values.model_instructions_file !== undefined
+  const replaced = isolate !== 'full' && program.config().values.model_instructions_file !== undefined
   const persona =
     replaced || parts.some(({ name }) => name === PERSONA) ? null : (await catalog.find(expected))?.instructions
   if (persona) parts.unshift(part(PERSONA, 'system', persona))
-  if (isolate !== 'full') parts.push(...(await memoriesLeftOut(codex, parts)))
+  if (isolate !== 'full') parts.push(...(await memoriesLeftOut(program, parts)))
   const totalChars = parts.reduce((sum, { chars }) => sum + chars, 0)
   return { isolate, model: expected, parts, totalChars, mcpServers, levels: LEVELS }
 }
 
 /** A turn gets the summary of Codex's memories, which `prompt-input` does not show. */
-async function memoriesLeftOut(codex: Codex, shown: readonly ContextPart[]): Promise<ContextPart[]> {
-  const { features, memories } = codex.config().values
+async function memoriesLeftOut(program: CodexProgram, shown: readonly ContextPart[]): Promise<ContextPart[]> {
+  const { features, memories } = program.config().values
   if (features?.memories !== true || memories?.use_memories === false) return []
-  const summary = (await readFile(join(codex.home, 'memories', 'memory_summary.md'), 'utf8').catch(() => '')).trim()
+  const summary = (await readFile(join(program.home, 'memories', 'memory_summary.md'), 'utf8').catch(() => '')).trim()
   return shown.some(({ text }) => text.includes(summary)) ? [] : [part('memories.summary', 'developer', summary)]
 }
 
@@ -79,7 +83,7 @@ async function inBareHome<T>(home: string, scratch: string, work: (bareHome: str
   }
 }
 
-function partsOf(item: z.infer<typeof InputItem>): ContextPart[] {
+function splitIntoParts(item: z.infer<typeof InputItem>): ContextPart[] {
   if (!item.content) return [part(item.type, item.role, JSON.stringify(item.tools ?? item))]
   const kinds = item.internal_chat_message_metadata_passthrough?.content_item_kinds
   return item.content.map(({ text }, at) =>

@@ -25,7 +25,7 @@ const wordsIn = (value: unknown): Set<string> =>
   new Set(JSON.stringify(value ?? '', (_key, field) => (typeof field === 'bigint' ? 0 : field)).match(/\w+/g))
 
 /** `provider` is the one in use. The keys of the user's other providers are secrets like any other. */
-export function environmentOf(
+export function buildEnvironment(
   surroundings: Surroundings,
   provider: ProviderTable | undefined,
   added: NodeJS.ProcessEnv = {},

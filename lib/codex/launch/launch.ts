@@ -2,7 +2,7 @@
 import { BridgeError } from '../../contract/errors.ts'
 import type { ContextSource } from '../../contract/responses.ts'
 import type { Isolation, Provider } from '../../contract/settings.ts'
-import { type Environment, environmentOf, type Surroundings, withoutLiterals } from './environment.ts'
+import { buildEnvironment, type Environment, type Surroundings, withoutLiterals } from './environment.ts'
 
 export const PROVIDER_ID = 'dsh_codex_bridge'
 
@@ -43,9 +43,9 @@ const CARRIED_KEYS = [
   'windows',
 ] as const
 
-export function launchOf(input: LaunchInput): Launch {
+export function buildLaunch(input: LaunchInput): Launch {
   const { config, provider, isolate } = input
-  const overrides: Record<string, unknown> = isolationOf(input)
+  const overrides: Record<string, unknown> = isolationOverrides(input)
   const id = provider ? PROVIDER_ID : config.values.model_provider
   const declared = provider
     ? { name: 'dsh-codex-bridge', base_url: withVersion(provider.baseUrl), env_key: provider.apiKeyEnv }
@@ -53,7 +53,7 @@ export function launchOf(input: LaunchInput): Launch {
   const passed = declared && (provider || isolate === 'full') ? withoutLiterals(declared) : undefined
   if (id && passed) Object.assign(overrides, { model_provider: id, model_providers: { [id]: passed.table } })
 
-  const { env, hidden, secrets } = environmentOf(input, passed?.table ?? declared, passed?.env)
+  const { env, hidden, secrets } = buildEnvironment(input, passed?.table ?? declared, passed?.env)
   if (hidden.length > 0) {
     // Blanked, because a list of names to exclude would replace the user's own list, or their `filters`.
     overrides['shell_environment_policy.set'] = Object.fromEntries(hidden.map((name) => [name, '']))
@@ -84,7 +84,7 @@ function toml(value: unknown): string {
   return `{${fields.map(([key, field]) => `${toml(key)}=${toml(field)}`).join(',')}}`
 }
 
-function isolationOf({ isolate, config, mcpServers }: LaunchInput): Record<string, unknown> {
+function isolationOverrides({ isolate, config, mcpServers }: LaunchInput): Record<string, unknown> {
   if (isolate === 'off') return {}
   const noPlugins = { 'features.plugins': false }
   if (isolate === 'plugins') return noPlugins

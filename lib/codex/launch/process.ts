@@ -1,62 +1,57 @@
 /** One running Codex: its lines as they arrive, how it ended, and a stop that leaves nothing behind. */
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import { EventEmitter } from 'node:events'
+import type { Writable } from 'node:stream'
 import { BridgeError } from '../../contract/errors.ts'
 import type { Hosts } from '../../system/hosts.ts'
 import { LineSplitter } from '../../system/lines.ts'
-import { freezeDescendants, stopChild, stopTree } from '../../system/process-tree.ts'
+import { logged } from '../../system/log.ts'
+import { ProcessTree } from '../../system/process-tree.ts'
+import type { EngineEvent, Exit, OutputStream } from '../engine.ts'
 import { causeInStderr, codexFailure } from '../failure.ts'
 import type { Launch } from './launch.ts'
 
 const STDERR_TAIL_CHARS = 32_000
 /** Something that Codex started can outlive it and keep its pipes open. */
 const DRAIN_MS = 1000
-
-export type Stream = 'stdout' | 'stderr'
-
-/** `null` stands for a line too long to hold. It must not throw. */
-export type LineListener = (stream: Stream, line: string | null) => void
-
-export interface Exit {
-  readonly exitCode: number | null
-  readonly signal: NodeJS.Signals | null
-}
+const EXIT_GRACE_MS = 3000
+const OVERLONG_LINE = 'Codex printed a line over 32 MB, which was skipped.'
 
 export interface Command extends Pick<Launch, 'env' | 'secrets'> {
   readonly program: string
   readonly args: readonly string[]
   readonly cwd: string
+  /** The text by which its commands are found. `marks.ts` puts it into their environment. */
+  readonly mark: string
 }
 
 export class CodexProcess {
-  /** Settles after the last line, and never rejects. */
+  /** Each line that it prints, with secrets removed. `overlong` stands for a line too long to hold. */
+  readonly lines = new EventEmitter<Record<OutputStream, [line: string]> & { overlong: [] }>()
+  readonly input: Writable
+  readonly mark: string
+  /** Resolves after the last line, and never rejects. */
   readonly exited: Promise<Exit>
   readonly #child: ChildProcessWithoutNullStreams
+  readonly #tree: ProcessTree
   #stderr = ''
   #startFailure: BridgeError | undefined
   #stopping: Promise<void> | undefined
 
-  constructor({ program, args, cwd, env, secrets }: Command, hosts: Hosts, onLine: LineListener) {
+  constructor({ program, args, cwd, env, secrets, mark }: Command, hosts: Hosts) {
     const child = spawn(program, args, { cwd, env, windowsHide: true })
     this.#child = child
+    this.#tree = new ProcessTree(() => (this.running ? child.pid : undefined), mark)
+    this.mark = mark
     child.on('error', (cause) => {
-      const remedy = `Check that it is Codex, and that ${cwd} exists.`
-      const message = `${program} cannot be started (${cause.message}). ${remedy}`
+      const message = `${program} cannot be started (${cause.message}). Check that it is Codex, and that ${cwd} exists.`
       this.#startFailure = new BridgeError('codex_missing', message, { cause })
     })
     // Node makes no pipes when the process is out of file handles.
     if (!child.stdin) throw new BridgeError('codex_failed', `${program} cannot be started: too many files are open.`)
-    // A Codex that exits before it has read its input is reported by its exit.
-    child.stdin.on('error', () => {})
-    const splitters = (['stdout', 'stderr'] as const).map((stream) => {
-      const lines = new LineSplitter((raw) => {
-        const line = raw && secrets.reduce((text, secret) => text.replaceAll(secret, '[redacted]'), raw)
-        if (stream === 'stderr') this.#stderr = `${this.#stderr}${line ?? ''}\n`.slice(-STDERR_TAIL_CHARS)
-        onLine(stream, line)
-      })
-      child[stream].on('data', (chunk: Buffer) => lines.push(chunk))
-      return lines
-    })
-    const forget = this.#track(hosts)
+    this.input = child.stdin.on('error', logged('Codex exited before it had read its input'))
+    const splitters = [this.#readLines('stdout', secrets), this.#readLines('stderr', secrets)]
+    const removeRecord = this.#record(hosts)
     let drain: NodeJS.Timeout | undefined
     child.on('exit', () => {
       drain = setTimeout(() => {
@@ -68,8 +63,9 @@ export class CodexProcess {
       child.on('close', (exitCode, signal) => {
         clearTimeout(drain)
         for (const lines of splitters) lines.flush()
-        forget()
         resolve({ exitCode: this.#startFailure ? null : exitCode, signal })
+        // If this host dies during a stop, the record lets the next one finish it.
+        void Promise.resolve(this.#stopping).then(removeRecord)
       })
     })
   }
@@ -79,19 +75,27 @@ export class CodexProcess {
     return pid !== undefined && exitCode === null && signalCode === null
   }
 
-  write(text: string): void {
-    this.#child.stdin.write(text)
+  /** Sends all that it prints to a turn's raw log. Returns a function that ends this. */
+  reportOutput(send: (event: EngineEvent) => void): () => void {
+    const onStdout = (line: string): void => send({ type: 'output', stream: 'stdout', line })
+    const onStderr = (line: string): void => send({ type: 'output', stream: 'stderr', line })
+    const onOverlong = (): void => send({ type: 'warning', text: OVERLONG_LINE })
+    this.lines.prependListener('stdout', onStdout).on('stderr', onStderr).on('overlong', onOverlong)
+    return () => void this.lines.off('stdout', onStdout).off('stderr', onStderr).off('overlong', onOverlong)
   }
 
-  endInput(text = ''): void {
-    this.#child.stdin.end(text)
+  /** Ends its input, so that it saves its threads and exits. It is stopped if that takes too long. */
+  async close(): Promise<void> {
+    this.input.end()
+    const timer = setTimeout(() => void this.stop(), EXIT_GRACE_MS)
+    await this.exited
+    clearTimeout(timer)
   }
 
-  /** Terminates Codex and its commands, kills what ignores that, and resolves once they are gone. */
+  /** Stops Codex and all that it started, even when Codex itself has ended. Resolves once they are gone. */
   stop(): Promise<void> {
     this.#stopping ??= (async () => {
-      const { pid } = this.#child
-      if (pid !== undefined && this.running) await stopChild(pid).catch(() => {})
+      await this.#tree.stop().catch(logged("Codex's commands could not be stopped"))
       // Where the process table could not be read, Codex itself at least goes.
       this.#child.kill('SIGKILL')
       await this.exited
@@ -99,27 +103,51 @@ export class CodexProcess {
     return this.#stopping
   }
 
-  /** Stops after `interrupt`. Codex then kills its commands itself, and can orphan a sandbox that was just starting. */
+  /** Lets Codex note an interruption before it is stopped. Its commands are frozen meanwhile. */
   async stopAfter(interrupt: () => Promise<unknown>): Promise<void> {
-    const { pid } = this.#child
-    const commands = pid !== undefined && this.running ? await freezeDescendants(pid).catch(() => []) : []
+    await this.#tree.freezeDescendants()
     await interrupt()
     await this.stop()
-    await stopTree(commands).catch(() => {})
+  }
+
+  /** Does `work`, and stops the process when the work fails or `signal` aborts. */
+  async stopOnFailure<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const stop = (): void => void this.stop()
+    signal?.addEventListener('abort', stop)
+    try {
+      signal?.throwIfAborted()
+      return await work()
+    } catch (error) {
+      await this.stop()
+      throw error
+    } finally {
+      signal?.removeEventListener('abort', stop)
+    }
   }
 
   /** Why Codex ended without finishing its work. */
-  failure({ exitCode, signal }: Exit): BridgeError {
+  explain({ exitCode, signal }: Exit): BridgeError {
     const how = signal ? `it was ended by ${signal}` : `it exited with code ${exitCode} before it had finished`
     const cause = causeInStderr(this.#stderr)
     return this.#startFailure ?? codexFailure(cause ? `${cause} (${how})` : `${how}. Try again.`)
   }
 
+  #readLines(stream: OutputStream, secrets: readonly string[]): LineSplitter {
+    const splitter = new LineSplitter((raw) => {
+      if (raw === null) return void this.lines.emit('overlong')
+      const line = secrets.reduce((text, secret) => text.replaceAll(secret, '[redacted]'), raw)
+      if (stream === 'stderr') this.#stderr = `${this.#stderr}${line}\n`.slice(-STDERR_TAIL_CHARS)
+      this.lines.emit(stream, line)
+    })
+    this.#child[stream].on('data', (chunk: Buffer) => splitter.push(chunk))
+    return splitter
+  }
+
   /** A Codex that could not be found again after a crash must not run. */
-  #track(hosts: Hosts): () => void {
+  #record(hosts: Hosts): () => void {
     const { pid } = this.#child
     try {
-      if (pid !== undefined) return hosts.track(pid)
+      if (pid !== undefined) return hosts.recordChild(pid, this.mark)
     } catch (error) {
       this.#startFailure = BridgeError.from(error)
       this.#child.kill('SIGKILL')

@@ -1,4 +1,5 @@
 /** The user's Codex: where it is, and how it is started. */
+import { randomUUID } from 'node:crypto'
 import { existsSync, statSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
@@ -7,9 +8,10 @@ import { BridgeError } from '../../contract/errors.ts'
 import type { Isolation, Provider } from '../../contract/settings.ts'
 import type { Hosts } from '../../system/hosts.ts'
 import { tryJson } from '../../system/json.ts'
-import { type Launch, launchOf, type Overrides, overrideArgs } from './launch.ts'
+import { buildLaunch, type Launch, type Overrides, overrideArgs } from './launch.ts'
 import { locateCodex } from './locate.ts'
-import { CodexProcess, type LineListener } from './process.ts'
+import { addMark } from './marks.ts'
+import { CodexProcess } from './process.ts'
 import { readUserConfig, type UserConfig } from './user-config.ts'
 
 const LOCATE_AGAIN_MS = 10_000
@@ -34,7 +36,7 @@ export interface Invocation {
   readonly args?: readonly string[]
 }
 
-export class Codex {
+export class CodexProgram {
   readonly options: CodexOptions
   readonly home: string
   readonly #hosts: Hosts
@@ -88,12 +90,12 @@ export class Codex {
   /** With `asUser`, Codex runs as it does from the user's terminal: on their provider, not on ours. */
   launch({ asUser = false } = {}): Launch {
     const provider = asUser ? undefined : this.options.provider
-    return launchOf({ ...this.options, provider, config: this.config(), isolate: 'off', mcpServers: [] })
+    return buildLaunch({ ...this.options, provider, config: this.config(), isolate: 'off', mcpServers: [] })
   }
 
   async isolatedLaunch(cwd: string, isolate: Isolation): Promise<Launch> {
     const mcpServers = isolate === 'mcp' ? await this.mcpServers(cwd, await this.isolatedLaunch(cwd, 'plugins')) : []
-    return launchOf({ ...this.options, config: this.config(), isolate, mcpServers })
+    return buildLaunch({ ...this.options, config: this.config(), isolate, mcpServers })
   }
 
   /** The enabled servers, of every layer of configuration. */
@@ -102,13 +104,15 @@ export class Codex {
     return servers.filter(({ enabled }) => enabled).map(({ name }) => name)
   }
 
-  async start(invocation: Invocation, onLine: LineListener): Promise<CodexProcess> {
-    const { cwd = existsSync(this.home) ? this.home : tmpdir(), launch, command, overrides, args = [] } = invocation
+  start(invocation: Invocation): CodexProcess {
+    const { cwd = existsSync(this.home) ? this.home : tmpdir(), command, overrides, args = [] } = invocation
     const program = this.require()
-    await this.#hosts.enlist()
     if (this.#closed) throw new BridgeError('interrupted', 'The bridge is shutting down. Try again once it is back.')
+    this.#hosts.register()
+    const mark = randomUUID()
+    const launch = addMark(invocation.launch, mark, this.config())
     const all = [...command, ...overrideArgs({ ...launch.overrides, ...overrides }), ...args]
-    const child = new CodexProcess({ ...launch, program, args: all, cwd }, this.#hosts, onLine)
+    const child = new CodexProcess({ ...launch, program, args: all, cwd, mark }, this.#hosts)
     this.#processes.add(child)
     void child.exited.then(() => this.#processes.delete(child))
     return child
@@ -117,12 +121,13 @@ export class Codex {
   /** Runs a command that only prints something. */
   async output(invocation: Invocation): Promise<string> {
     const lines: string[] = []
-    const child = await this.start(invocation, (stream, line) => stream === 'stdout' && lines.push(line ?? ''))
-    child.endInput()
+    const child = this.start(invocation)
+    child.lines.on('stdout', (line) => lines.push(line))
+    child.input.end()
     const timer = setTimeout(() => void child.stop(), QUESTION_TIMEOUT_MS)
     const exit = await child.exited
     clearTimeout(timer)
-    if (exit.exitCode !== 0) throw child.failure(exit)
+    if (exit.exitCode !== 0) throw child.explain(exit)
     return lines.join('\n')
   }
 

@@ -6,10 +6,10 @@ import type { Verdict } from '../engine.ts'
 
 const text = z.string().nullable().default(null)
 
-const Request = z.discriminatedUnion('method', [
+export const AskRequest = z.discriminatedUnion('method', [
   z.object({
     method: z.literal('item/commandExecution/requestApproval'),
-    command: z.string(),
+    command: text,
     cwd: text,
     reason: text,
     networkApprovalContext: z.object({ host: z.string() }).nullish(),
@@ -30,11 +30,12 @@ const Request = z.discriminatedUnion('method', [
 ])
 
 /** A request to change files names only its step, so `patches` has the changes of each step. */
-export function askOf({ method, params }: ServerRequest, patches: ReadonlyMap<string, FileChange[]>): Ask {
-  const { data } = Request.safeParse({ ...(params as object), method })
+export function parseAsk({ method, params }: ServerRequest, patches: ReadonlyMap<string, FileChange[]>): Ask {
+  const { data } = AskRequest.safeParse({ ...(params as object), method })
   switch (data?.method) {
     case 'item/commandExecution/requestApproval': {
       const { command, cwd, reason } = data
+      if (command === null) return { kind: 'unknown', method }
       return { kind: 'command', command, cwd, reason, network: data.networkApprovalContext?.host ?? null }
     }
     case 'item/fileChange/requestApproval': {
@@ -55,21 +56,24 @@ export function askOf({ method, params }: ServerRequest, patches: ReadonlyMap<st
   }
 }
 
+/** How a verdict is put to Codex, for each kind of request. */
+export const ANSWERS = {
+  'item/commandExecution/requestApproval': decision,
+  'item/fileChange/requestApproval': decision,
+  'item/tool/requestUserInput': ({ allow, answers = {} }: Verdict) => ({
+    answers: Object.fromEntries(
+      Object.entries(allow ? answers : {}).map(([id, answer]) => [id, { answers: [answer] }]),
+    ),
+  }),
+  'item/permissions/requestApproval': () => ({ permissions: {}, scope: 'turn' }) as const,
+  'mcpServer/elicitation/request': () => ({ action: 'decline', content: null, _meta: null }) as const,
+}
+
+function decision({ allow }: Verdict): { decision: 'accept' | 'decline' } {
+  return { decision: allow ? 'accept' : 'decline' }
+}
+
 /** `undefined` answers with an error, which Codex takes for a denial. */
-export function responseOf(method: string, { allow, answers = {} }: Verdict): object | undefined {
-  switch (method) {
-    case 'item/commandExecution/requestApproval':
-    case 'item/fileChange/requestApproval':
-      return { decision: allow ? 'accept' : 'decline' }
-    case 'item/tool/requestUserInput': {
-      const given = allow ? Object.entries(answers) : []
-      return { answers: Object.fromEntries(given.map(([id, answer]) => [id, { answers: [answer] }])) }
-    }
-    case 'item/permissions/requestApproval':
-      return { permissions: {}, scope: 'turn' }
-    case 'mcpServer/elicitation/request':
-      return { action: 'decline', content: null, _meta: null }
-    default:
-      return undefined
-  }
+export function buildAnswer(method: string, verdict: Verdict): object | undefined {
+  return Object.hasOwn(ANSWERS, method) ? ANSWERS[method as keyof typeof ANSWERS](verdict) : undefined
 }

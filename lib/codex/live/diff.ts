@@ -9,9 +9,9 @@ import { shortPath } from '../steps.ts'
 const MAX_DIFF_CHARS = 200_000
 
 /** Reads a diff in git's format, whose paths start at the root of the workspace's repository. */
-export function filesOfDiff(diff: string, workspace: string): FileChange[] {
-  const root = repositoryOf(workspace) ?? workspace
-  const pathOf = (path: string): string => shortPath(workspace, resolve(root, path))
+export function parseDiff(diff: string, workspace: string): FileChange[] {
+  const root = findRepository(workspace) ?? workspace
+  const toPath = (path: string): string => shortPath(workspace, resolve(root, path))
   return diff
     .split(/^(?=diff --git )/m)
     .filter((section) => section.startsWith('diff --git '))
@@ -22,21 +22,21 @@ export function filesOfDiff(diff: string, workspace: string): FileChange[] {
       const to = /^\+\+\+ b\/(.+)/m.exec(header)?.[1] ?? b ?? ''
       const kind = /^new file/m.test(header) ? 'add' : /^deleted file/m.test(header) ? 'delete' : 'update'
       return {
-        path: pathOf(kind === 'add' ? to : from),
+        path: toPath(kind === 'add' ? to : from),
         kind,
         diff: clip(hunks.join('')),
-        ...(kind === 'update' && to !== from && { movedTo: pathOf(to) }),
+        ...(kind === 'update' && to !== from && { movedTo: toPath(to) }),
       }
     })
 }
 
-function repositoryOf(directory: string): string | undefined {
+function findRepository(directory: string): string | undefined {
   if (existsSync(join(directory, '.git'))) return directory
-  return dirname(directory) === directory ? undefined : repositoryOf(dirname(directory))
+  return dirname(directory) === directory ? undefined : findRepository(dirname(directory))
 }
 
 /** For an added or a deleted file, a patch gives the content and no hunks. */
-export function hunksOfPatch(kind: FileChange['kind'], diff: string): string {
+export function patchToHunks(kind: FileChange['kind'], diff: string): string {
   if (kind === 'update' || diff === '') return diff
   const lines = diff.replace(/\n$/, '').split('\n')
   const range = `1,${lines.length}`

@@ -1,10 +1,11 @@
-/** Translates app-server's notifications. Unknown ones, and unknown fields, are ignored. */
+/** Translates app-server's notifications. Unknown ones are ignored, and an item of an unknown kind becomes a plain step. */
 import { z } from 'zod'
 import type { Item, Progress } from '../../contract/items.ts'
 import { clipOutput } from '../../contract/progress.ts'
+import { logOnce } from '../../system/log.ts'
 import { innerSentence } from '../failure.ts'
-import { Status, shortPath, toolStep } from '../steps.ts'
-import { filesOfDiff, hunksOfPatch } from './diff.ts'
+import { AnyItem, Status, shortPath, toolStep, unknownStep } from '../steps.ts'
+import { parseDiff, patchToHunks } from './diff.ts'
 
 const id = z.string()
 
@@ -14,7 +15,7 @@ const Change = z.object({
   diff: z.string(),
 })
 
-const LiveItem = z.discriminatedUnion('type', [
+export const LiveItem = z.discriminatedUnion('type', [
   z.object({ type: z.literal('userMessage'), id }),
   z.object({ type: z.literal('agentMessage'), id, text: z.string() }),
   z.object({ type: z.literal('reasoning'), id, summary: z.array(z.string()).default([]) }),
@@ -43,8 +44,8 @@ const Delta = z.object({ itemId: id, delta: z.string() })
 const on = <const Method extends string, Shape extends z.ZodRawShape>(method: Method[], shape: Shape) =>
   z.object({ method: z.literal(method), threadId: z.string().nullish(), ...shape })
 
-const Notification = z.discriminatedUnion('method', [
-  on(['item/started', 'item/completed'], { item: LiveItem }),
+export const Notification = z.discriminatedUnion('method', [
+  on(['item/started', 'item/completed'], { item: AnyItem }),
   on(['item/agentMessage/delta', 'item/commandExecution/outputDelta'], Delta.shape),
   on(['item/reasoning/summaryTextDelta'], Delta.shape),
   on(['item/reasoning/summaryPartAdded'], { itemId: id, summaryIndex: z.number() }),
@@ -56,30 +57,35 @@ const Notification = z.discriminatedUnion('method', [
   on(['serverRequest/resolved'], { requestId: z.union([z.string(), z.number()]) }),
 ])
 
+const METHODS = new Set<string>(Notification.options.flatMap(({ shape }) => [...shape.method.values]))
+
 export type LiveEvent =
   | Progress
   /** Codex has read a message of the user's: the prompt, or a steer. */
-  | { readonly type: 'heard' }
+  | { readonly type: 'messageRead' }
   | { readonly type: 'warning'; readonly text: string }
   | { readonly type: 'withdrawn'; readonly requestId: string | number }
-  | { readonly type: 'ended'; readonly turnId: string; readonly failure: string | undefined }
+  | { readonly type: 'ended'; readonly failure: string | undefined }
 
-export interface Place {
+export interface ThreadScope {
   readonly threadId: string
-  readonly workspace: string
+  readonly cwd: string
 }
 
-export function parseNotification(method: string, params: unknown, place: Place): LiveEvent | undefined {
-  const { data } = Notification.safeParse({ ...(params as object), method })
+export function parseNotification(method: string, params: unknown, scope: ThreadScope): LiveEvent | undefined {
+  if (!METHODS.has(method)) return undefined
+  const { data, error } = Notification.safeParse({ ...(params as object), method })
+  if (error) logOnce(`Codex's notification ${method} could not be read`, error)
   if (data?.method === 'serverRequest/resolved') return { type: 'withdrawn', requestId: data.requestId }
   // Codex's own subagents report through the same process.
-  if (data === undefined || (data.threadId ?? place.threadId) !== place.threadId) return undefined
+  if (data === undefined || (data.threadId ?? scope.threadId) !== scope.threadId) return undefined
   switch (data.method) {
     case 'item/started':
     case 'item/completed': {
       const completed = data.method === 'item/completed'
-      if (data.item.type === 'userMessage') return completed ? { type: 'heard' } : undefined
-      const item = itemOf(data.item, completed, place.workspace)
+      const known = LiveItem.safeParse(data.item).data
+      if (known?.type === 'userMessage') return completed ? { type: 'messageRead' } : undefined
+      const item = known ? translateItem(known, completed, scope.cwd) : unknownStep(data.item, completed)
       return 'text' in item && item.text === '' ? undefined : { type: 'item', item }
     }
     case 'item/agentMessage/delta':
@@ -95,11 +101,11 @@ export function parseNotification(method: string, params: unknown, place: Place)
       return { type: 'item', item: { type: 'plan', id: 'plan', steps } }
     }
     case 'turn/diff/updated':
-      return { type: 'item', item: { type: 'diff', id: 'diff', files: filesOfDiff(data.diff, place.workspace) } }
+      return { type: 'item', item: { type: 'diff', id: 'diff', files: parseDiff(data.diff, scope.cwd) } }
     case 'turn/completed': {
-      const { id: turnId, status, error } = data.turn
+      const { status, error } = data.turn
       const failure = status === 'completed' ? undefined : (error?.message ?? `the turn was ${status}`)
-      return { type: 'ended', turnId, failure }
+      return { type: 'ended', failure }
     }
     case 'error': {
       const { message, additionalDetails } = data.error
@@ -114,7 +120,7 @@ const PlanStatus = z.enum(['pending', 'completed', 'running']).catch('running')
 
 type Step = Exclude<z.infer<typeof LiveItem>, { type: 'userMessage' }>
 
-function itemOf(item: Step, completed: boolean, workspace: string): Item {
+function translateItem(item: Step, completed: boolean, cwd: string): Item {
   const { id } = item
   switch (item.type) {
     case 'agentMessage':
@@ -127,11 +133,11 @@ function itemOf(item: Step, completed: boolean, workspace: string): Item {
     }
     case 'fileChange': {
       const changes = item.changes.map(({ path, kind, diff }) => ({
-        path: shortPath(workspace, path),
+        path: shortPath(cwd, path),
         kind: kind.type,
         // Whole, because a person may be asked to approve exactly this.
-        diff: hunksOfPatch(kind.type, diff),
-        ...(kind.move_path && { movedTo: shortPath(workspace, kind.move_path) }),
+        diff: patchToHunks(kind.type, diff),
+        ...(kind.move_path && { movedTo: shortPath(cwd, kind.move_path) }),
       }))
       return { type: 'fileChange', id, changes, status: item.status }
     }

@@ -1,17 +1,20 @@
 /** Reads what a turn really used from the end of its thread's rollout, a file that can be 700 MB long. */
-import { open, readdir } from 'node:fs/promises'
+import { open, readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { z } from 'zod'
 import { Slug } from '../../contract/settings.ts'
-import { type TurnMeta, Usage } from '../../contract/turn.ts'
+import { Usage } from '../../contract/turn.ts'
 import { tryJson } from '../../system/json.ts'
+import { logged } from '../../system/log.ts'
+import type { TurnFacts } from '../engine.ts'
 
 const CHUNK_BYTES = 256 * 1024
 /** A line names its type within this many bytes. */
 const HEAD_BYTES = 200
 const MAX_LINE_BYTES = 8 * 1024 * 1024
 const DAY_MS = 86_400_000
+const WATCH_MS = 1000
 const FLUSH_TRIES = 20
 const FLUSH_POLL_MS = 5
 const TURN_END = /"type":"task_complete"/
@@ -41,10 +44,6 @@ const Line = z.union([
   }),
 ])
 
-export type TurnFacts = Partial<
-  Pick<TurnMeta, 'codexTurnId' | 'actualModel' | 'actualEffort' | 'actualSandbox' | 'usage' | 'context'>
->
-
 /** Codex's ids of threads and turns are version 7 UUIDs, which begin with the time they were made. */
 export function timeInId(id: string): number | undefined {
   return /^[\da-f]{8}-[\da-f]{4}-7/.test(id) ? Number.parseInt(id.replace('-', '').slice(0, 12), 16) : undefined
@@ -62,9 +61,24 @@ export async function findRollout(home: string, threadId: string): Promise<strin
   return undefined
 }
 
+/** Calls `onGrowth` when the thread's rollout has grown. Returns a function that ends the watch. */
+export function watchRollout(home: string, getThreadId: () => string | undefined, onGrowth: () => void): () => void {
+  let path: string | undefined
+  let knownSize = 0
+  const check = async (): Promise<void> => {
+    const threadId = getThreadId()
+    path ??= threadId && (await findRollout(home, threadId))
+    const size = path ? (await stat(path)).size : 0
+    if (size > knownSize) onGrowth()
+    knownSize = size
+  }
+  const timer = setInterval(() => void check().catch(logged("A thread's rollout could not be watched")), WATCH_MS)
+  return () => clearInterval(timer)
+}
+
 /** The facts of the rollout's last turn, if it began at `since` or later. What cannot be read is left out. */
 export async function readTurnFacts(path: string | undefined, since: number): Promise<TurnFacts> {
-  return path === undefined ? {} : scan(path, since).catch(() => ({}))
+  return path === undefined ? {} : scan(path, since).catch(logged("A thread's rollout could not be read", {}))
 }
 
 /** The same for a turn that Codex has just reported as completed, and may not have written out yet. */
@@ -114,11 +128,11 @@ async function scan(path: string, since: number): Promise<TurnFacts> {
     actualEffort: context?.effort ?? null,
     actualSandbox: context?.sandbox_policy?.type ?? null,
     usage: usage ?? (last && before ? subtract(last.total_token_usage, before) : null),
-    ...(last && windowTokens && { context: { usedTokens: totalOf(last.last_token_usage), windowTokens } }),
+    ...(last && windowTokens && { context: { usedTokens: countTokens(last.last_token_usage), windowTokens } }),
   }
 }
 
-const totalOf = (usage: Usage): number => usage.total_tokens ?? usage.input_tokens + usage.output_tokens
+const countTokens = (usage: Usage): number => usage.total_tokens ?? usage.input_tokens + usage.output_tokens
 
 function subtract(total: Usage, part: Usage): Usage {
   return Object.fromEntries(Object.entries(total).map(([key, count]) => [key, count - (part[key] ?? 0)])) as Usage

@@ -1,6 +1,6 @@
 /** A turn's steps as plain text, for terminals, job output and exports. */
 import type { Item } from '../../contract/items.ts'
-import type { Run } from './run.ts'
+import type { ActiveTurn } from '../turn/active-turn.ts'
 
 const PLAN_MARKS = { pending: '[ ]', running: '[>]', completed: '[x]' } as const
 
@@ -34,7 +34,7 @@ export function describeStep(item: Item): string | undefined {
 }
 
 /** Writes what the turn has done and goes on to do, until it ends. `messageId` comes with the text of a message. */
-export function narrate(run: Run, write: (text: string, messageId?: string) => void): void {
+export function narrate(turn: ActiveTurn, write: (text: string, messageId?: string) => void): void {
   const streamed = new Set<string>()
   const tell = (item: Item): void => {
     const id = item.type === 'message' ? item.id : undefined
@@ -42,14 +42,10 @@ export function narrate(run: Run, write: (text: string, messageId?: string) => v
     const text = streamed.delete(item.id) && item.type !== 'command' ? '' : describeStep(item)
     if (text !== undefined) write(`${text}\n`, id)
   }
-  for (const item of run.turn.items) tell(item)
-  const unsubscribe = run.workspace.feed.subscribe((event) => {
-    if (event.turnId !== run.id) return
-    if (event.type === 'item') tell(event.item)
-    else if (event.type !== 'turn') {
-      streamed.add(event.itemId)
-      write(event.text, event.type === 'delta' ? event.itemId : undefined)
-    }
+  for (const item of turn.record.items) tell(item)
+  turn.recorder.onProgress((progress) => {
+    if (progress.type === 'item') return tell(progress.item)
+    streamed.add(progress.itemId)
+    write(progress.text, progress.type === 'delta' ? progress.itemId : undefined)
   })
-  void run.finished.then(unsubscribe)
 }

@@ -1,0 +1,47 @@
+/** What the composer shows and offers: the settings that the next turn would run with, given the user's picks. */
+import type { ChoicesRequest } from '../../contract/requests.ts'
+import type { ChoicesResponse } from '../../contract/responses.ts'
+import { Sandbox } from '../../contract/settings.ts'
+import { logged } from '../../system/log.ts'
+import { narrowest, settle } from '../turn/settle.ts'
+import type { Needs } from '../workspace.ts'
+
+export async function choices(
+  workspace: Needs<'path' | 'store' | 'codex' | 'options'>,
+  { conversationId, defaultEngine, ...picks }: ChoicesRequest,
+): Promise<ChoicesResponse> {
+  const { store, codex, options } = workspace
+  const last = conversationId === undefined ? undefined : await store.conversation(conversationId)
+  const engine = picks.engine ?? last?.engine ?? (options.engineIsExplicit ? undefined : defaultEngine)
+  const request = { ...picks, engine, lenient: true, engineFallback: true, canApprove: true }
+  const { settings, engineProblem = null } = await settle(workspace, request, last)
+
+  // Where the settings leave the choice to Codex, the composer shows what Codex is expected to choose.
+  const all = await codex.catalog.all().catch(logged("Codex's list of models could not be read", []))
+  const usual = await codex.catalog.defaults(options.model)
+  const expected = await codex.catalog.defaults(settings.model)
+  const known = all.find(({ slug }) => slug === expected.model)
+  const efforts = known?.reasoningLevels ?? all.flatMap(({ reasoningLevels }) => reasoningLevels)
+  const usualEffort = known && !efforts.includes(expected.reasoning ?? '') ? known.defaultReasoning : expected.reasoning
+  const reasoning = settings.reasoning ?? usualEffort
+
+  const slugs = [
+    ...all.filter(({ visible }) => visible).map(({ slug }) => slug),
+    usual.model,
+    last?.model,
+    expected.model,
+  ]
+  return {
+    settings: { ...settings, model: expected.model, reasoning },
+    models: distinct(slugs).map((value) => ({
+      value,
+      label: all.find(({ slug }) => slug === value)?.displayName ?? value,
+    })),
+    efforts: distinct([...efforts, reasoning]),
+    sandboxes: Sandbox.options.filter((sandbox) => narrowest(sandbox, options.maxSandbox) === sandbox),
+    engineProblem,
+  }
+}
+
+const distinct = (values: readonly (string | null | undefined)[]): string[] =>
+  [...new Set(values)].filter((value) => typeof value === 'string')

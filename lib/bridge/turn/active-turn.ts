@@ -1,0 +1,104 @@
+/** A turn of this process that has not ended. Callers use it to follow, steer and stop the turn. */
+import type { Capabilities, Steer, TurnEnd } from '../../codex/index.ts'
+import type { Options } from '../../config.ts'
+import { BridgeError } from '../../contract/errors.ts'
+import type { Turn, TurnMeta } from '../../contract/turn.ts'
+import { Approvals } from './approvals.ts'
+import { Recorder, type RecordTarget } from './recorder.ts'
+
+interface TurnWorkspace extends RecordTarget {
+  readonly path: string
+  readonly options: Options
+}
+
+interface TurnControls {
+  readonly capabilities: Capabilities
+  /** Each of these stops the turn. */
+  readonly signals: readonly AbortSignal[]
+  /** Absent when nobody can be asked for approval. */
+  readonly approvalKey: string | undefined
+}
+
+export class ActiveTurn {
+  readonly id: string
+  readonly conversationId: string
+  readonly workspacePath: string
+  readonly capabilities: Capabilities
+  readonly recorder: Recorder
+  readonly approvals: Approvals
+  /** Aborts when the turn is to stop. Its reason is a `BridgeError`, unless the turn was cancelled. */
+  readonly signal: AbortSignal
+  readonly #stop = new AbortController()
+  readonly #steer = Promise.withResolvers<Steer | undefined>()
+  readonly #finished = Promise.withResolvers<Turn>()
+  /** The turn's final record. It never rejects. */
+  readonly finished = this.#finished.promise
+
+  constructor(workspace: TurnWorkspace, record: Turn, { capabilities, signals, approvalKey }: TurnControls) {
+    this.id = record.id
+    this.conversationId = record.meta.conversationId
+    this.workspacePath = workspace.path
+    this.capabilities = capabilities
+    this.signal = AbortSignal.any([this.#stop.signal, ...signals])
+    this.recorder = new Recorder(workspace, record, (error) => this.fail(error))
+    this.approvals = new Approvals(approvalKey, workspace.options.approvalTimeoutMs, (item) =>
+      this.recorder.progress({ type: 'item', item }),
+    )
+  }
+
+  /** The turn as it is now. */
+  get record(): Turn {
+    return this.recorder.turn
+  }
+
+  cancel(): void {
+    this.#stop.abort()
+  }
+
+  /** Stops the turn, which then ends with this error. */
+  fail(cause: unknown): void {
+    this.#stop.abort(BridgeError.from(cause))
+  }
+
+  allowSteering(steer: Steer): void {
+    this.#steer.resolve(steer)
+  }
+
+  /** Resolves to `false` when the turn ended first. */
+  async steer(text: string): Promise<boolean> {
+    const steer = await this.#steer.promise
+    const steered = (await steer?.(text)) ?? false
+    if (steered) this.recorder.note('steer', text)
+    return steered
+  }
+
+  /** Saves the final record, and hands it to all who wait for it. */
+  async finish(end: TurnEnd): Promise<void> {
+    this.#end(await this.recorder.finish({ ...end.facts, ...this.#describeEnd(end) }))
+  }
+
+  /** For a turn that could not be recorded, and so never runs. */
+  abandon(): void {
+    this.#end(this.record)
+  }
+
+  #end(record: Turn): void {
+    this.#steer.resolve(undefined)
+    this.#finished.resolve(record)
+  }
+
+  #describeEnd({ exitCode, signal, error }: TurnEnd): Partial<TurnMeta> {
+    const { aborted, reason } = this.signal
+    // A stop that came after Codex had completed the turn changes nothing.
+    const stopped = aborted && error !== undefined
+    const failure = stopped ? (reason instanceof BridgeError ? reason : undefined) : error
+    const { startedAt } = this.record.meta
+    return {
+      state: failure ? (failure.code === 'interrupted' ? 'interrupted' : 'failed') : stopped ? 'cancelled' : 'done',
+      exit_code: exitCode,
+      duration_s: startedAt === null ? null : (Date.now() - startedAt) / 1000,
+      ...(signal && { signal }),
+      ...(failure && { error: failure.message, errorCode: failure.code }),
+    }
+  }
+}

@@ -1,0 +1,117 @@
+/** The path of one turn: accept, wait, run, save. Every caller's message goes through `startTurn`. */
+import { neverRan, type TurnEnd, type TurnSpec } from '../../codex/index.ts'
+import type { Conversation } from '../../contract/responses.ts'
+import { logged } from '../../system/log.ts'
+import { moveThread } from '../conversations/address.ts'
+import { releaseAfterIndexing, type Workspace } from '../workspace.ts'
+import { type AcceptedTurn, accept, type Submission } from './accept.ts'
+import type { ActiveTurn } from './active-turn.ts'
+import type { Caller } from './caller.ts'
+import { recover } from './recovery.ts'
+import { TimeLimit } from './time-limit.ts'
+
+/** Resolves once the prompt is on disk. Whatever can be refused is refused before that, and spends no quota. */
+export function startTurn(workspace: Workspace, submission: Submission, caller: Caller = {}): Promise<ActiveTurn> {
+  const start = async (): Promise<ActiveTurn> => {
+    const accepted = await accept(workspace, submission, caller)
+    void workspace.track(runTurn(workspace, accepted))
+    return accepted.turn
+  }
+  return workspace.track(start())
+}
+
+/** Never rejects: whatever goes wrong becomes the turn's state. */
+async function runTurn(workspace: Workspace, accepted: AcceptedTurn): Promise<void> {
+  const { turn, ticket, engine, warnings, submission, caller } = accepted
+  const { recorder, signal } = turn
+  const timeLimit = new TimeLimit(workspace.options, caller, turn)
+  let freeSlot: (() => void) | undefined
+  let end: TurnEnd | undefined
+  try {
+    // Wait for the conversation's earlier turns, from any process, and then for a slot.
+    await ticket.wait(signal)
+    freeSlot = await workspace.slots.take(signal)
+    const conversation = await readConversation(workspace, accepted)
+
+    // Run. The recorder writes each step to the journal, and sends it to subscribers.
+    for await (const event of engine.run(buildSpec(workspace, accepted, conversation), signal)) {
+      switch (event.type) {
+        case 'started':
+          recorder.start(warnings)
+          timeLimit.start()
+          break
+        case 'working':
+          timeLimit.noteActivity()
+          break
+        case 'thread':
+          recorder.update({ threadId: event.threadId })
+          break
+        case 'moved':
+          if (conversation) await moveThread(workspace, conversation, event.threadId).catch((error) => turn.fail(error))
+          break
+        case 'progress':
+          recorder.progress(event.progress)
+          break
+        case 'warning':
+          recorder.note('warning', event.text)
+          break
+        case 'output':
+          recorder.log(event.stream, event.line)
+          break
+        case 'ask':
+          void turn.approvals.ask(event.ask, event.withdrawn).then(event.answer)
+          break
+        case 'steerable':
+          turn.allowSteering(event.steer)
+          break
+        case 'ended':
+          end = event.end
+      }
+    }
+  } catch (cause) {
+    end = neverRan(cause)
+  }
+  timeLimit.clear()
+  freeSlot?.()
+
+  // Save, once. Only then may the conversation's next turn begin.
+  await turn.finish(end ?? neverRan('the engine gave no end'))
+  await releaseAfterIndexing(workspace, ticket)
+
+  // A steer that the model never got becomes the next turn. Its text is in this turn's record in any case.
+  for (const message of signal.aborted ? [] : (end?.unreadSteers ?? [])) {
+    const next = { conversationId: turn.conversationId, message, approvalKey: submission.approvalKey }
+    await startTurn(workspace, next, { ...caller, isWaiting: undefined }).catch(
+      logged('A steer could not be sent again'),
+    )
+  }
+}
+
+/** The conversation as its earlier turns left it. `undefined` when this turn opens it. */
+async function readConversation(workspace: Workspace, accepted: AcceptedTurn): Promise<Conversation | undefined> {
+  await workspace.hosts.stopOrphans()
+  if (accepted.opensConversation) return undefined
+  // A dead host's turn may be the only record of which thread the conversation is on.
+  await recover(workspace)
+  return workspace.store.conversation(accepted.turn.conversationId)
+}
+
+function buildSpec(
+  { path, store }: Workspace,
+  accepted: AcceptedTurn,
+  conversation: Conversation | undefined,
+): TurnSpec {
+  const { turn, settings, attended } = accepted
+  const { prompt, meta } = turn.record
+  return {
+    cwd: path,
+    threadId: conversation?.threadId ?? null,
+    title: conversation?.title ?? '',
+    prompt,
+    settings,
+    images: (meta.images ?? []).map((name) => store.imagePath(name)),
+    outputSchema: meta.outputSchema && { schema: meta.outputSchema, file: store.filePath('schema', turn.id) },
+    review: meta.review,
+    attended,
+  }
+}

@@ -1,0 +1,34 @@
+/** The requests that start, steer and interrupt a turn. */
+import { z } from 'zod'
+import { Ignored, type Json, sends } from './call.ts'
+
+export type UserInput = { type: 'text'; text: string; text_elements: never[] } | { type: 'localImage'; path: string }
+
+export type SandboxPolicy =
+  | { type: 'readOnly'; networkAccess: boolean }
+  | {
+      type: 'workspaceWrite'
+      writableRoots: string[]
+      networkAccess: boolean
+      excludeTmpdirEnvVar: boolean
+      excludeSlashTmp: boolean
+    }
+  | { type: 'dangerFullAccess' }
+
+export interface TurnParams {
+  threadId: string
+  input: UserInput[]
+  cwd: string
+  model: string | null
+  effort: string | null
+  sandboxPolicy: SandboxPolicy
+  approvalPolicy: 'on-request' | 'never'
+  approvalsReviewer: 'user'
+  outputSchema?: Json
+}
+
+export const TURN_CALLS = {
+  'turn/start': sends<TurnParams>().reads(z.object({ turn: z.object({ id: z.string() }) })),
+  'turn/steer': sends<{ threadId: string; expectedTurnId: string; input: UserInput[] }>().reads(Ignored),
+  'turn/interrupt': sends<{ threadId: string; turnId: string }>().reads(Ignored),
+}

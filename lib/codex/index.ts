@@ -1,0 +1,98 @@
+/** The user's Codex, as the rest of the bridge sees it. Nothing else in `lib/codex` is imported from outside. */
+import type { ContextResponse } from '../contract/responses.ts'
+import type { Hosts } from '../system/hosts.ts'
+import type { Locks } from '../system/locks.ts'
+import { Engines } from './engines.ts'
+import { isLoggedIn } from './inspect/account.ts'
+import { Catalog } from './inspect/catalog.ts'
+import { type ContextSpec, readContext } from './inspect/context.ts'
+import { installCodex } from './launch/install.ts'
+import { requireKey } from './launch/launch.ts'
+import { type CodexOptions, CodexProgram } from './launch/program.ts'
+import { type AbandonedTurn, type FoundTurn, findAbandonedTurn } from './threads/abandoned.ts'
+import { type ForkSpec, forkThread, revealThread } from './threads/forks.ts'
+import { ThreadReader } from './threads/reader.ts'
+
+export type { Capabilities, Engine, EngineEvent, OutputStream, Steer, TurnEnd, TurnSpec, Verdict } from './engine.ts'
+export { neverRan } from './engine.ts'
+export { LOGIN_REMEDY } from './failure.ts'
+export type { ForkSpec } from './threads/forks.ts'
+export type { CodexTurn } from './threads/reader.ts'
+
+export class Codex {
+  readonly engines: Pick<Engines, 'get' | 'choose'>
+  readonly catalog: Catalog
+  readonly threads: ThreadReader
+  readonly #program: CodexProgram
+  readonly #engines: Engines
+  readonly #locks: Locks
+
+  /** Touches neither the disk nor Codex. */
+  constructor(options: CodexOptions & { readonly liveIdleMs: number }, hosts: Hosts, locks: Locks) {
+    this.#program = new CodexProgram(options, hosts)
+    this.#locks = locks
+    this.catalog = new Catalog(this.#program)
+    this.threads = new ThreadReader(this.#program)
+    this.#engines = new Engines(this.#program, this.catalog, locks, options.liveIdleMs)
+    this.engines = this.#engines
+  }
+
+  /** The path of the executable, or `undefined` when there is none. */
+  find(): string | undefined {
+    return this.#program.find()
+  }
+
+  /** Throws when no turn could start: Codex is missing, or the configured provider has no key. */
+  requireReady(): void {
+    const { provider, env } = this.#program.options
+    this.#program.require()
+    if (provider) requireKey(provider, env)
+  }
+
+  version(): Promise<string> {
+    return this.#program.version()
+  }
+
+  isLoggedIn(): Promise<boolean> {
+    return isLoggedIn(this.#program)
+  }
+
+  /** What Codex would send along with a message. */
+  readContext(spec: ContextSpec): Promise<ContextResponse> {
+    return readContext(this.#program, this.catalog, spec)
+  }
+
+  /** Returns a new thread with the same history. */
+  forkThread(spec: ForkSpec, signal: AbortSignal): Promise<string> {
+    return this.#engines.holdingThread(spec.threadId, () => forkThread(this.#program, spec), signal)
+  }
+
+  /** Returns a thread with the same history that the Codex App lists: the same one, if it is listed already. */
+  revealThread(spec: ForkSpec, signal: AbortSignal): Promise<string> {
+    return this.#engines.holdingThread(spec.threadId, () => revealThread(this.#program, spec), signal)
+  }
+
+  /** What became of a turn whose host died. Codex runs on without it, and may have finished. */
+  findAbandonedTurn(turn: AbandonedTurn): Promise<FoundTurn> {
+    return findAbandonedTurn(this.#program.home, this.threads, turn)
+  }
+
+  /** Fetches Codex when none is found. `onFetch` is called before it does. */
+  async installIfMissing(onFetch: (directory: string) => void, signal: AbortSignal): Promise<void> {
+    const { options } = this.#program
+    // A Codex that was named and is not there is a mistake to report.
+    if (options.command !== undefined) return
+    const install = async (): Promise<void> => {
+      if (this.find()) return
+      onFetch(options.installPrefix)
+      await installCodex(options, signal)
+    }
+    await this.#locks.holding('install', install, signal)
+  }
+
+  /** Gives back every thread, and stops every Codex that still runs. */
+  async close(): Promise<void> {
+    await Promise.all([this.#engines.close(), this.threads.close()])
+    await this.#program.close()
+  }
+}

@@ -1,0 +1,96 @@
+/** What each route of the contract's table does. A handler gets a checked request, and returns the answer. */
+import type { ServerResponse } from 'node:http'
+import { adopt } from '../bridge/conversations/address.ts'
+import { exportConversation } from '../bridge/conversations/export.ts'
+import { edit, list, read, remove } from '../bridge/conversations/records.ts'
+import { fork, listThreads, promote } from '../bridge/conversations/threads.ts'
+import { choices } from '../bridge/inspect/choices.ts'
+import { context, models, status } from '../bridge/inspect/status.ts'
+import type { ActiveTurn } from '../bridge/turn/active-turn.ts'
+import type { Caller } from '../bridge/turn/caller.ts'
+import { approve, cancel, steer } from '../bridge/turn/control.ts'
+import { buildResult } from '../bridge/turn/outcome.ts'
+import { review } from '../bridge/turn/review.ts'
+import { retry, send } from '../bridge/turn/send.ts'
+import type { Workspace } from '../bridge/workspace.ts'
+import { BridgeError, ERROR_STATUS } from '../contract/errors.ts'
+import type { Accepted, CallResponse } from '../contract/responses.ts'
+import type { GET, POST, Route, RouteRequest, RouteResponse } from '../contract/routes.ts'
+import { streamEvents } from './events.ts'
+import { findPlainFile } from './files.ts'
+import { serveScript } from './scripts.ts'
+
+/** `connection` is for the few routes that stream, or that must know whether the caller still waits. */
+export type RouteHandler<Request, Body> = (
+  workspace: Workspace,
+  request: Request,
+  connection: ServerResponse,
+) => Body | Response | Promise<Body | Response>
+
+export type Handlers<Table extends Record<string, Route>> = {
+  readonly [Name in keyof Table]: RouteHandler<RouteRequest<Table[Name]>, RouteResponse<Table[Name]>>
+}
+
+export const GET_HANDLERS: Handlers<typeof GET> = {
+  list,
+  read,
+  status,
+  models,
+  choices,
+  context,
+  threads: listThreads,
+  call: (workspace, { callId }) => findCall(workspace, callId),
+  file: (workspace, { path }) => findPlainFile(workspace.path, path),
+  events: (workspace, _request, connection) => streamEvents(workspace, connection),
+  script: (_workspace, { name }) => serveScript(name),
+  async export(workspace, request) {
+    const { fileName, mediaType, text } = await exportConversation(workspace, request)
+    const name = encodeURIComponent(fileName).replaceAll(/['()*]/g, '_')
+    const headers = {
+      'content-type': `${mediaType}; charset=utf-8`,
+      'content-disposition': `attachment; filename*=UTF-8''${name}`,
+    }
+    return new Response(text, { headers })
+  },
+  image({ store }, { name }) {
+    const { format, bytes } = store.readImage(name)
+    return new Response(bytes, { headers: { 'content-type': `image/${format}` } })
+  },
+}
+
+export const POST_HANDLERS: Handlers<typeof POST> = {
+  send: startingTurn(send),
+  retry: startingTurn(retry),
+  review: startingTurn(review),
+  steer,
+  approve,
+  cancel: (workspace, { conversationId }) => cancel(workspace, conversationId),
+  promote,
+  fork,
+  async adopt(workspace, request) {
+    const { id, threadId } = await adopt(workspace, request.threadId)
+    return { ok: true, conversationId: id, threadId }
+  },
+  rename: (workspace, { conversationId, title }) => edit(workspace, conversationId, { title }),
+  archive: (workspace, { conversationId, archived }) => edit(workspace, conversationId, { archived }),
+  delete: (workspace, { conversationId }) => remove(workspace, conversationId),
+}
+
+/** The turn belongs to the bridge, not to the connection: a caller that hangs up does not stop it. */
+function startingTurn<Request>(
+  start: (workspace: Workspace, request: Request, caller: Caller) => Promise<ActiveTurn>,
+): RouteHandler<Request & { readonly wait: boolean }, never> {
+  return async (workspace, request, connection) => {
+    const isWaiting = (): boolean => request.wait && !connection.closed
+    const { conversationId, id: turnId, finished } = await start(workspace, request, { isWaiting })
+    if (!request.wait) return Response.json({ conversationId, turnId } satisfies Accepted, { status: 202 })
+    const result = buildResult(await finished)
+    return Response.json(result, { status: result.code ? ERROR_STATUS[result.code] : 200 })
+  }
+}
+
+function findCall({ turns }: Workspace, callId: string): CallResponse {
+  const turn = turns.all().findLast(({ record }) => record.meta.callId === callId)
+  if (turn) return { workspace: turn.workspacePath, conversationId: turn.conversationId, turnId: turn.id }
+  throw new BridgeError('not_found', `No turn of the tool call ${callId} is under way.`)
+}
