@@ -35,8 +35,17 @@ export function causeInStderr(stderr: string): string {
     .replace(/^error:\s*/i, '')
 }
 
-export function codexFailure(message: string): BridgeError {
+/** `codexErrorInfo` is app-server's name for the kind of failure. `exec` gives only the text. */
+export function codexFailure(message: string, codexErrorInfo?: unknown): BridgeError {
   const cause = innerSentence(message)
+  if (codexErrorInfo === 'usageLimitExceeded' || /hit your usage limit/i.test(cause)) {
+    const remedy = 'Wait for the limit to end, or choose another model.'
+    return new BridgeError('codex_failed', `Codex failed: ${cause} ${remedy}`, { reason: 'usage_limit' })
+  }
+  if (codexErrorInfo === 'contextWindowExceeded' || /ran out of room in the model's context/i.test(cause)) {
+    const remedy = 'Compact the conversation, or start a new one.'
+    return new BridgeError('codex_failed', `Codex failed: ${cause} ${remedy}`, { reason: 'context_full' })
+  }
   if (/already has an active writer/.test(cause)) {
     const remedy = 'Close it there (the Codex App holds a thread until it quits), or fork the conversation.'
     return new BridgeError('thread_held', `Another Codex has this thread open. ${remedy}`)

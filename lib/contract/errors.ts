@@ -34,8 +34,25 @@ export const ERROR_STATUS = {
 
 export type ErrorCode = keyof typeof ERROR_STATUS
 
+/** Causes that a caller can act on. A reason goes beside a code, and never changes it. */
+export const FAILURE_REASONS = [
+  'usage_limit',
+  'context_full',
+  'unreachable',
+  'codex_config',
+  'sandbox_not_ready',
+] as const
+
+export type FailureReason = (typeof FAILURE_REASONS)[number]
+
+export interface FailureDetails {
+  readonly reason?: FailureReason
+  /** When the usage limit ends, in epoch milliseconds. */
+  readonly resetsAt?: number
+}
+
 /** `error` is a sentence that names the cause and the remedy. The ids are there when a turn was recorded. */
-export interface ErrorBody {
+export interface ErrorBody extends FailureDetails {
   readonly error: string
   readonly code: ErrorCode
   readonly conversationId?: string
@@ -46,10 +63,14 @@ export interface ErrorBody {
 export class BridgeError extends Error {
   override readonly name = 'BridgeError'
   readonly code: ErrorCode
+  readonly reason: FailureReason | undefined
+  readonly resetsAt: number | undefined
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions & FailureDetails) {
     super(message, options)
     this.code = code
+    this.reason = options?.reason
+    this.resetsAt = options?.resetsAt
   }
 
   /** Keeps a BridgeError, and gives anything else the code `internal`. */
@@ -59,7 +80,8 @@ export class BridgeError extends Error {
   }
 
   toJSON(): ErrorBody {
-    return { error: this.message, code: this.code }
+    const { message, code, reason, resetsAt } = this
+    return { error: message, code, ...(reason && { reason }), ...(resetsAt !== undefined && { resetsAt }) }
   }
 }
 
