@@ -1,10 +1,11 @@
 /** DSH client entry: wires the GPT Chat panel into the page. */
-import type { ClientContext } from './dsh/context.ts'
+import { type ClientContext, PLUGIN } from './dsh/context.ts'
 import { followLocale } from './dsh/locale.ts'
 import { joinRightSidebar } from './dsh/right-sidebar.tsx'
 import { followSession } from './dsh/session.ts'
 import { fillSlots } from './dsh/slots.tsx'
 import { addStylesheet } from './dsh/stylesheet.ts'
+import { markTitle } from './dsh/title.ts'
 import { App } from './state/app.ts'
 
 /** A required service that is missing stops the whole page, so every other one is optional. */
@@ -17,4 +18,6 @@ export function apply(ctx: ClientContext): void {
   followSession(ctx, app)
   joinRightSidebar(ctx, app)
   fillSlots(ctx, app)
+  markTitle(ctx, app)
+  ctx.effect(() => app.watch(), `${PLUGIN}: attention`)
 }

@@ -13,7 +13,7 @@ interface Settled {
   readonly content: readonly { readonly type: string; readonly text?: string }[]
   readonly isError: boolean
   /** The tool's `presentationMeta`. A failed call has none. */
-  readonly meta?: (Partial<CallResponse> & { readonly jobId?: string }) | null
+  readonly meta?: Partial<CallResponse> | null
 }
 
 export interface ToolViewProps {
@@ -45,7 +45,6 @@ export function readToolCall({ callId, toolName, cwd, block }: ToolViewProps): T
     result: {
       text: text.replace(ID_LINE, '').trim(),
       failed: block.isError,
-      background: block.meta?.jobId !== undefined,
       workspace: block.meta?.workspace,
       conversationId: block.meta?.conversationId ?? ID_LINE.exec(text)?.[1],
       turnId: block.meta?.turnId,

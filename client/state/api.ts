@@ -16,7 +16,7 @@ type Sent<Row extends Route, Checked = RouteRequest<Row>> = {
 type RequiredKeys<Input> = { [Field in keyof Input]-?: undefined extends Input[Field] ? never : Field }[keyof Input]
 
 /** The host's codes, and those of the faults that only the panel sees. */
-export type ProblemCode = ErrorCode | 'offline' | 'image_type' | 'image_limit'
+export type ProblemCode = ErrorCode | 'offline' | 'image_type' | 'image_damaged' | 'image_limit'
 
 export interface Problem {
   readonly code: ProblemCode

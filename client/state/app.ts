@@ -1,9 +1,11 @@
 /** The page's state: where the panel is shown, and which workspace it shows. */
-import { batch, computed, signal } from '@preact/signals'
+import { batch, computed, effect, signal, untracked } from '@preact/signals'
 import type { Engine } from '../../lib/contract/settings.ts'
 import { Api } from './api.ts'
+import { Attention } from './attention.ts'
 import { warnOnce } from './log.ts'
-import { stored } from './storage.ts'
+import { Notifier } from './notifier.ts'
+import { stored, storedPerTab } from './storage.ts'
 import { Query } from './task.ts'
 import { type PageState, Workspace } from './workspace.ts'
 
@@ -18,7 +20,8 @@ export interface SidebarTabControl {
 export class App implements PageState {
   readonly rememberedEngine = stored<Engine | ''>('engine', '')
   readonly focusWanted = signal(false)
-  readonly docked = stored<boolean>('docked', false)
+  readonly notifier = new Notifier()
+  readonly docked = storedPerTab<boolean>('docked', false)
   /** The panel is drawn in a tab of DSH's right sidebar. */
   readonly tabbed = signal(false)
   readonly shown = computed(() => this.docked.value || this.tabbed.value)
@@ -34,12 +37,25 @@ export class App implements PageState {
   readonly directory = computed(() =>
     this.needsDefault.value ? this.defaultDirectory.data.value : (this.#chosenDirectory.value ?? undefined),
   )
+  readonly attention: Attention = new Attention(this)
   readonly #workspaces = new Map<string, Workspace>()
   #tab: SidebarTabControl | undefined
   #opener: Element | null = null
 
+  /** Follows the host for as long as the plugin is loaded, so that a closed panel can still call the user. */
+  watch(): () => void {
+    const unwatch = this.attention.watch()
+    const dispose = effect(() => {
+      if (this.needsDefault.value) untracked(() => void this.findDefault())
+    })
+    return () => {
+      dispose()
+      unwatch()
+    }
+  }
+
   workspace(directory: string): Workspace {
-    const workspace = this.#workspaces.get(directory) ?? new Workspace(directory, this)
+    const workspace = this.#workspaces.get(directory) ?? untracked(() => new Workspace(directory, this))
     this.#workspaces.set(directory, workspace)
     return workspace
   }

@@ -1,6 +1,10 @@
-/** A call by DSH's agent to one of the bridge's tools, and finding the turn that it started. */
+/** A call by DSH's agent to one of the bridge's tools, and following the turn that it started. */
+import { computed } from '@preact/signals'
 import type { CallResponse } from '../../lib/contract/responses.ts'
-import { Api } from './api.ts'
+import { Api, PanelError } from './api.ts'
+import { warnOnce } from './log.ts'
+import type { Host } from './replica.ts'
+import { Transcript } from './transcript.ts'
 
 const ASK_AGAIN_MS = 500
 
@@ -16,21 +20,44 @@ export interface ToolCall {
     /** What the agent read. */
     readonly text: string
     readonly failed: boolean
-    /** The turn goes on as a job. */
-    readonly background: boolean
   }
 }
 
 /**
- * Asks until the host has recorded the call's turn, or the returned function is called. Events cannot tell:
- * the turn may be in a workspace other than the session's.
+ * Asks the host for the call's turn: once if the call has ended, and else until there is one or the returned
+ * function is called. Events cannot tell, since the turn may be in a workspace other than the session's.
  */
-export function locateCall(callId: string, cwd: string | undefined, found: (place: CallResponse) => void): () => void {
+export function locateCall({ callId, cwd, result }: ToolCall, found: (place: CallResponse) => void): () => void {
   const search = new AbortController()
   const ask = (): void => {
     if (search.signal.aborted) return
-    new Api(cwd).get('call', { callId }, search.signal).then(found, () => setTimeout(ask, ASK_AGAIN_MS))
+    new Api(cwd).get('call', { callId }, search.signal).then(found, (error: unknown) => {
+      const expected = search.signal.aborted || (error instanceof PanelError && error.problem.code === 'not_found')
+      if (!expected) warnOnce('The turn of a tool call could not be looked up.', error)
+      if (!result) setTimeout(ask, ASK_AGAIN_MS)
+    })
   }
   ask()
   return () => search.abort()
+}
+
+/** A conversation, read back as far as one call's turn. */
+export class CallTranscript extends Transcript {
+  readonly turn = computed(() =>
+    this.turns.value.findLast(({ id, meta }) => (this.#turnId ? id === this.#turnId : meta.callId === this.#callId)),
+  )
+  readonly #callId: string
+  readonly #turnId: string | undefined
+
+  /** DSH keeps no `turnId` for a call that failed. */
+  constructor(host: Host, conversationId: string, callId: string, turnId: string | undefined) {
+    super(host, conversationId)
+    this.#callId = callId
+    this.#turnId = turnId
+  }
+
+  protected override async read(signal: AbortSignal): Promise<void> {
+    await super.read(signal)
+    while (!this.turn.value && this.nextBefore.value !== null) await this.readBefore(this.nextBefore.value, signal)
+  }
 }

@@ -1,44 +1,66 @@
 /** The conversation on screen, or a new one: its history, its draft, its settings, and sending to it. */
-import { batch, computed, type ReadonlySignal, signal } from '@preact/signals'
+import { batch, computed, effect, signal } from '@preact/signals'
 import type { Choices } from '../../lib/contract/requests.ts'
 import type { ReviewTarget, Turn } from '../../lib/contract/turn.ts'
-import { type Controls, controlsOf } from './choices.ts'
-import type { Draft, Message } from './draft.ts'
+import { PanelError } from './api.ts'
+import { Controls } from './controls.ts'
+import type { Draft } from './draft.ts'
 import { History } from './history.ts'
-import { approvalKey } from './storage.ts'
+import { identifyBrowser, randomId } from './storage.ts'
 import { Task } from './task.ts'
+import { hasEnded } from './turns.ts'
 import type { Workspace } from './workspace.ts'
+
+/** An answer can be lost after the host has acted. The request has a `requestId`, so asking again is safe. */
+function repeatIfLost<Answer>(request: () => Promise<Answer>): Promise<Answer> {
+  return request().catch((error: unknown) => {
+    if (error instanceof PanelError && error.problem.code === 'offline') return request()
+    throw error
+  })
+}
 
 export class Chat {
   /** Missing until the first message opens a conversation. */
   readonly history: History | undefined
   readonly draft: Draft
-  readonly controls: ReadonlySignal<Controls>
+  readonly controls: Controls
   /** Whatever puts a message on its way: sending, steering and retrying. */
   readonly sending = new Task()
   /** Counts accepted messages, so that the view can go to each. */
   readonly sent = signal(0)
   readonly #workspace: Workspace
-  readonly #picked = signal<Choices>({})
+  /** What the last message was sent with. The conversation's record may not have it yet. */
+  readonly #lastSent = signal<Choices>({})
+  readonly #requestIds = new Map<string, string>()
 
-  constructor(workspace: Workspace, conversationId: string | undefined, picked: Choices = {}) {
+  constructor(workspace: Workspace, conversationId: string | undefined, lastSent: Choices = {}) {
     this.#workspace = workspace
-    this.#picked.value = picked
+    this.#lastSent.value = lastSent
     this.history = conversationId === undefined ? undefined : new History(workspace, conversationId)
     this.draft = workspace.draftOf(conversationId)
-    this.controls = computed(() => {
-      const conversation = this.history?.conversation.value
-      const own = { picked: this.#picked.value, conversation, catalog: workspace.catalog.data.value }
-      // Until its record has been read, a default would overwrite what the conversation last used.
-      if (this.history && !conversation) return { ...controlsOf(own), choices: own.picked }
-      const rememberedEngine = workspace.page.rememberedEngine.value || undefined
-      return controlsOf({ ...own, rememberedEngine, defaults: workspace.defaults.value })
+    const picked = computed(() => ({ ...this.#lastSent.value, ...this.draft.picked.value }))
+    this.controls = new Controls(workspace, this.history, picked)
+  }
+
+  /**
+   * A draft takes the sandbox on screen as its own. Otherwise another sender to this conversation, or a change
+   * to the config, could widen it under the user's text.
+   */
+  watch(): () => void {
+    const unwatch = this.controls.watch()
+    const dispose = effect(() => {
+      const { sandbox } = this.controls.choices.value
+      if (sandbox && !this.draft.empty.value && !this.draft.picked.value.sandbox) this.draft.pick({ sandbox })
     })
+    return () => {
+      unwatch()
+      dispose()
+    }
   }
 
   pick(choices: Choices): void {
     batch(() => {
-      this.#picked.value = { ...this.#picked.value, ...choices }
+      this.draft.pick(choices)
       if (choices.engine) this.#workspace.page.rememberedEngine.value = choices.engine
     })
   }
@@ -49,32 +71,45 @@ export class Chat {
   }
 
   /** During a turn, the host queues the message. */
-  send(): Promise<void> {
-    return this.#submit(this.draft.message, async ({ text, images }) => {
-      const { conversationId } = await this.#workspace.api.post('send', {
-        ...this.#turnSettings(),
-        conversationId: this.history?.id,
-        message: text,
-        images: images.map(({ url }) => url),
+  async send(): Promise<void> {
+    await this.draft.loaded
+    if (this.draft.empty.value) return
+    const { message, requestId } = this.draft
+    await this.#start(async () => {
+      const settings = await this.controls.settled()
+      const content = { message: message.text, images: message.images.map(({ url }) => url) }
+      const request = { ...this.#turnFields(settings, requestId), ...content, conversationId: this.history?.id }
+      const { conversationId } = await repeatIfLost(() => this.#workspace.api.post('send', request))
+      batch(() => {
+        this.#lastSent.value = settings
+        this.draft.removeSent(message, requestId)
+        if (this.history || this.#workspace.chat.value !== this) return
+        this.draft.moveTo(this.#workspace.draftOf(conversationId))
+        this.#workspace.select(conversationId, settings)
       })
-      return conversationId
     })
   }
 
   /** One that comes too late becomes the next turn. A steer is text, so images stay in the draft. */
-  steer(conversationId: string): Promise<void> {
-    return this.#submit({ ...this.draft.message, images: [] }, async ({ text }) => {
-      await this.#workspace.api.post('steer', { conversationId, message: text, approvalKey: approvalKey() })
-      return conversationId
+  async steer(conversationId: string): Promise<void> {
+    if (this.draft.blank.value) return
+    const { text } = this.draft.message
+    await this.#start(async () => {
+      await this.#workspace.api.post('steer', { conversationId, message: text, ...identifyBrowser() })
+      this.draft.remove({ text, images: [] })
     })
   }
 
   /** Uses the composer's present settings, so that changing one can mend the failure. */
-  retry({ id, meta }: Turn): Promise<void> {
-    return this.sending.run(async () => {
+  retry({ id: turnId, meta }: Turn): Promise<void> {
+    this.#workspace.page.focusWanted.value = true
+    return this.#start(async () => {
+      const settings = await this.controls.settled()
       const conversationId = this.history?.id ?? meta.conversationId
-      const accepted = await this.#workspace.api.post('retry', { ...this.#turnSettings(), conversationId, turnId: id })
-      this.sent.value += 1
+      // Until another turn has ended, a second Retry means the same as the first.
+      const requestId = this.#requestIdFor(turnId, settings, this.history?.turns.value.findLast(hasEnded)?.id)
+      const request = { ...this.#turnFields(settings, requestId), conversationId, turnId }
+      const accepted = await repeatIfLost(() => this.#workspace.api.post('retry', request))
       // A review is tried again in a conversation of its own.
       if (accepted.conversationId !== conversationId) this.#workspace.select(accepted.conversationId)
     })
@@ -82,28 +117,33 @@ export class Chat {
 
   /** A review opens a conversation of its own. */
   async review(target: ReviewTarget): Promise<void> {
-    const { model, reasoning, isolate } = this.controls.value.choices
+    const { model, reasoning, isolate } = await this.controls.settled()
     const ref = target.type === 'uncommitted' ? {} : { [target.type]: target.ref }
-    const review = await this.#workspace.api.post('review', { ...ref, model, reasoning, isolate, wait: false })
-    this.#workspace.select(review.conversationId)
+    const review = { ...ref, model, reasoning, isolate, wait: false }
+    const request = { ...review, requestId: this.#requestIdFor(review) }
+    const { conversationId } = await repeatIfLost(() => this.#workspace.api.post('review', request))
+    this.#workspace.select(conversationId)
   }
 
-  #turnSettings() {
-    return { ...this.controls.value.choices, wait: false, approvalKey: approvalKey() }
+  #turnFields(settings: Choices, requestId: string) {
+    return { ...settings, requestId, wait: false, ...identifyBrowser(), engineFallback: true }
   }
 
-  /** The draft is cleared only once the host has recorded it. */
-  async #submit(message: Message, deliver: (message: Message) => Promise<string>): Promise<void> {
-    if (this.draft.blank.value || this.sending.busy.value) return
+  /** The same facts get the same id. */
+  #requestIdFor(...facts: unknown[]): string {
+    const key = JSON.stringify(facts)
+    const requestId = this.#requestIds.get(key) ?? randomId()
+    this.#requestIds.set(key, requestId)
+    return requestId
+  }
+
+  /** One at a time. A message that gets through makes earlier failures stale. */
+  async #start(deliver: () => Promise<void>): Promise<void> {
+    if (this.sending.busy.value) return
     await this.sending.run(async () => {
-      const conversationId = await deliver(message)
-      batch(() => {
-        this.draft.remove(message)
-        this.sent.value += 1
-        if (this.history || this.#workspace.chat.value !== this) return
-        this.draft.moveTo(this.#workspace.draftOf(conversationId))
-        this.#workspace.select(conversationId, this.controls.value.choices)
-      })
+      await deliver()
+      this.sent.value += 1
+      this.#workspace.acting.problem.value = null
     })
   }
 }

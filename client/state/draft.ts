@@ -1,83 +1,125 @@
-/** An unsent message, saved as it is typed: its text in localStorage and its images in IndexedDB. */
-import { computed, type Signal, signal } from '@preact/signals'
-import { createStore, del, get, set } from 'idb-keyval'
-import { LIMITS } from '../../lib/contract/limits.ts'
-import { PanelError } from './api.ts'
-import { storageKey, stored } from './storage.ts'
-
-export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp']
-
-export interface Attachment {
-  readonly name: string
-  readonly bytes: number
-  /** A `data:` URL. */
-  readonly url: string
-}
+/** An unsent message with the settings chosen for it, saved as it is typed. */
+import { batch, computed, type Signal, signal } from '@preact/signals'
+import type { Choices } from '../../lib/contract/requests.ts'
+import { type Attachment, readImages } from './attachments.ts'
+import { type DraftRecord, DraftStore } from './draft-store.ts'
+import { randomId } from './storage.ts'
 
 export interface Message {
   readonly text: string
   readonly images: readonly Attachment[]
 }
 
-const database = createStore(storageKey('drafts'), 'images')
-
-function readImage(file: File): Promise<Attachment> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader()
-    reader.onload = () => resolve({ name: file.name, bytes: file.size, url: String(reader.result) })
-    reader.onerror = () => reject(reader.error)
-    reader.readAsDataURL(file)
-  })
-}
+const SANDBOXES_NARROWEST_FIRST = ['read-only', 'workspace-write', 'danger-full-access'] as const
 
 export class Draft {
-  readonly text: Signal<string>
+  readonly text = computed(() => this.#record.value.text)
+  readonly picked = computed(() => this.#record.value.picked)
   readonly images = signal<readonly Attachment[]>([])
+  /** It has no words. */
   readonly blank = computed(() => this.text.value.trim() === '')
+  /** It has nothing to send. */
+  readonly empty = computed(() => this.blank.value && this.images.value.length === 0)
+  /** Resolves once the stored images are back. */
+  readonly loaded: Promise<void>
+  readonly #store: DraftStore
+  readonly #record: Signal<DraftRecord>
 
   constructor(key: string) {
-    this.text = stored<string>(`draft:${key}`, '')
-    // Where IndexedDB is forbidden or full, the images last as long as the page.
-    this.#keepImages(key).catch(() => {})
+    this.#store = new DraftStore(key, {
+      images: () => this.images.value,
+      onSentElsewhere: (requestId) => requestId === this.requestId && this.discard(),
+    })
+    this.#record = signal(this.#store.read() ?? { text: '', imageIds: [], picked: {}, requestId: '' })
+    this.loaded = this.#loadImages()
   }
 
   get message(): Message {
     return { text: this.text.value, images: this.images.value }
   }
 
-  /** Takes all of the files, or none. */
+  get requestId(): string {
+    return this.#record.value.requestId
+  }
+
+  write(text: string): void {
+    this.#save({ text, requestId: randomId() })
+  }
+
+  pick(choices: Choices): void {
+    this.#save({ picked: { ...this.picked.value, ...choices } })
+  }
+
+  /** Settings with no message are not a draft worth keeping. */
+  forgetPicksIfEmpty(): void {
+    if (this.blank.value && this.#record.value.imageIds.length === 0) this.#save({ picked: {} })
+  }
+
   async attach(files: readonly File[]): Promise<void> {
-    if (files.some(({ type }) => !IMAGE_TYPES.includes(type))) throw new PanelError({ code: 'image_type' })
-    const sizes = [...this.images.value.map(({ bytes }) => bytes), ...files.map(({ size }) => size)]
-    if (sizes.length > LIMITS.images || sizes.reduce((sum, bytes) => sum + bytes, 0) > LIMITS.imageBytes) {
-      throw new PanelError({ code: 'image_limit' })
-    }
-    this.add({ text: '', images: await Promise.all(files.map(readImage)) })
+    await this.loaded
+    this.add({ text: '', images: await readImages(files, this.images.value) })
   }
 
   add({ text, images }: Message): void {
-    this.text.value = [this.text.value, text].filter(Boolean).join('\n\n')
-    this.images.value = [...this.images.value, ...images]
+    this.#replace([this.text.value, text].filter(Boolean).join('\n\n'), [...this.images.value, ...images])
   }
 
-  /** Takes out what was sent, and leaves whatever was typed or attached since. */
+  /** Takes out a part, and leaves whatever was typed or attached since. */
   remove({ text, images }: Message): void {
-    if (this.text.value.startsWith(text)) this.text.value = this.text.value.slice(text.length)
-    this.images.value = this.images.value.filter((image) => !images.includes(image))
+    const rest = this.text.value.startsWith(text) ? this.text.value.slice(text.length) : this.text.value
+    this.#replace(
+      rest,
+      this.images.value.filter((image) => !images.includes(image)),
+    )
   }
 
+  /** Takes out what the host has recorded, here and in the tabs that hold the same draft. */
+  removeSent(message: Message, requestId: string): void {
+    this.#store.announceSent(requestId)
+    this.remove(message)
+    this.forgetPicksIfEmpty()
+  }
+
+  discard(): void {
+    this.remove(this.message)
+    this.forgetPicksIfEmpty()
+  }
+
+  /** Two drafts that become one get the narrower of their sandboxes. */
   moveTo(other: Draft): void {
     const { message } = this
-    this.remove(message)
-    other.add(message)
+    const picked = this.picked.value
+    const sandboxes = [picked.sandbox, other.empty.value ? undefined : other.picked.value.sandbox]
+    const sandbox = SANDBOXES_NARROWEST_FIRST.find((mode) => sandboxes.includes(mode))
+    batch(() => {
+      if (!this.empty.value) other.pick({ ...picked, ...(sandbox && { sandbox }) })
+      other.add(message)
+      this.discard()
+    })
   }
 
-  async #keepImages(key: string): Promise<void> {
-    const saved = await get<Attachment[]>(key, database)
-    if (saved) this.images.value = [...saved, ...this.images.value]
-    this.images.subscribe((images) => {
-      const saving = images.length > 0 ? set(key, images, database) : del(key, database)
-      saving.catch(() => {})
+  async #loadImages(): Promise<void> {
+    const { imageIds } = this.#record.value
+    const images = await this.#store.readImages(imageIds)
+    if (images.every(({ id }) => imageIds.includes(id))) {
+      if (images.length > 0) this.images.value = [...images, ...this.images.value]
+      return
+    }
+    // They are from version 0.1, which did not store the sandbox.
+    this.pick({ sandbox: 'read-only' })
+    this.add({ text: '', images })
+  }
+
+  #replace(text: string, images: readonly Attachment[]): void {
+    if (images.length !== this.images.value.length) this.#store.writeImages(images)
+    batch(() => {
+      this.images.value = images
+      this.#save({ text, imageIds: images.map(({ id }) => id), requestId: randomId() })
     })
+  }
+
+  #save(changes: Partial<DraftRecord>): void {
+    this.#record.value = { ...this.#record.value, ...changes }
+    this.#store.write(this.#record.value)
   }
 }

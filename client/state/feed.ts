@@ -1,26 +1,26 @@
-/** One workspace's event stream, shared by everything on the page that follows it. */
+/** One workspace's events, shared by everything on the page that follows it. */
 import { batch, signal } from '@preact/signals'
 import type { BridgeEvent } from '../../lib/contract/responses.ts'
+import { type Connection, type ConnectionListener, openSocket, openStream } from './connection.ts'
 
 const FIRST_RETRY_MS = 500
 const LAST_RETRY_MS = 5000
 
 export interface FeedListener {
   onEvent(event: BridgeEvent): void
-  /** The stream has opened. What happened before is not replayed, so it has to be read. */
+  /** The connection has opened. What happened before is not replayed, so it has to be read. */
   onOpen(): void
 }
 
-/**
- * A browser allows six connections to a host across all its tabs. So the stream is open only while it has
- * listeners and the page is visible.
- */
+/** Connected for as long as it has listeners, in a hidden tab too: that is when the user needs to be called. */
 export class Feed {
   readonly lost = signal(false)
   readonly #url: string
   readonly #listeners = new Set<FeedListener>()
   readonly #arrived: BridgeEvent[] = []
-  #source: EventSource | undefined
+  #connection: Connection | undefined
+  /** Once a WebSocket has opened, a failure means that DSH is away, and a stream would do no better. */
+  #socketsWork = false
   #retry: ReturnType<typeof setTimeout> | undefined
   #retryMs = FIRST_RETRY_MS
 
@@ -30,39 +30,41 @@ export class Feed {
 
   subscribe(listener: FeedListener): () => void {
     this.#listeners.add(listener)
-    document.addEventListener('visibilitychange', this.#reconcile)
-    this.#reconcile()
+    if (this.#listeners.size === 1) {
+      document.addEventListener('visibilitychange', this.#deliver)
+      this.#connect()
+    }
     return () => {
-      this.#listeners.delete(listener)
-      if (this.#listeners.size === 0) document.removeEventListener('visibilitychange', this.#reconcile)
-      this.#reconcile()
+      if (!this.#listeners.delete(listener) || this.#listeners.size > 0) return
+      document.removeEventListener('visibilitychange', this.#deliver)
+      clearTimeout(this.#retry)
+      this.#connection?.close()
     }
   }
 
-  readonly #reconcile = (): void => {
-    clearTimeout(this.#retry)
-    if (this.#listeners.size > 0 && !document.hidden) this.#source ??= this.#connect()
-    else this.#disconnect()
-  }
-
-  #connect(): EventSource {
-    const source = new EventSource(this.#url)
-    source.onopen = () => {
-      this.#retryMs = FIRST_RETRY_MS
-      this.lost.value = false
-      for (const listener of this.#listeners) listener.onOpen()
+  /** DSH Desktop loads its page from a scheme of its own, which has no WebSockets. */
+  #connect(open = this.#url.startsWith('http') ? openSocket : openStream): void {
+    const listener: ConnectionListener = {
+      onOpen: () => {
+        this.#socketsWork ||= open === openSocket
+        this.#retryMs = FIRST_RETRY_MS
+        this.lost.value = false
+        for (const listener of this.#listeners) listener.onOpen()
+      },
+      onMessage: (json) => {
+        this.#arrived.push(JSON.parse(json))
+        // A hidden tab has no frames.
+        if (document.hidden) this.#deliver()
+        else if (this.#arrived.length === 1) requestAnimationFrame(this.#deliver)
+      },
+      onLost: () => {
+        if (open === openSocket && !this.#socketsWork) return this.#connect(openStream)
+        this.lost.value = true
+        this.#retry = setTimeout(() => this.#connect(), this.#retryMs)
+        this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS)
+      },
     }
-    source.onmessage = ({ data }) => {
-      if (this.#arrived.push(JSON.parse(data)) === 1) requestAnimationFrame(this.#deliver)
-    }
-    // EventSource's own retry gives up for good on an error status, which a restarting DSH sends.
-    source.onerror = () => {
-      this.#disconnect()
-      this.lost.value = true
-      this.#retry = setTimeout(this.#reconcile, this.#retryMs)
-      this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS)
-    }
-    return source
+    this.#connection = open(this.#url, listener)
   }
 
   /** Once a frame, just before it is painted: a burst of deltas is drawn once, and none is shown later for it. */
@@ -71,10 +73,5 @@ export class Feed {
     batch(() => {
       for (const event of events) for (const listener of this.#listeners) listener.onEvent(event)
     })
-  }
-
-  #disconnect(): void {
-    this.#source?.close()
-    this.#source = undefined
   }
 }

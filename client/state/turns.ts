@@ -9,6 +9,8 @@ const ENDED = 2
 const STAGES: Partial<Record<TurnState, number>> = { queued: 0, running: 1 }
 const stageOf = ({ state }: Turn): number => STAGES[state] ?? ENDED
 
+export const isUnderWay = (state: TurnState): boolean => state in STAGES
+
 export const hasEnded = (turn: Turn): boolean => stageOf(turn) === ENDED
 
 function isBehind(turn: Turn, known: Turn): boolean {
@@ -30,6 +32,12 @@ export function withProgress(turns: readonly Turn[], event: ProgressEvent): read
   if (event.seq > turn.seq + 1) return 'gap'
   const items = applyProgress(turn.items, event)
   return turns.with(turns.lastIndexOf(turn), { ...turn, items, reply: replyOf(items), seq: event.seq })
+}
+
+/** Whether a later turn has sent again the message of one that did not succeed. Images alone cannot be compared. */
+export function isRetried(turn: Turn, turns: readonly Turn[]): boolean {
+  if (turn.state === 'done' || turn.prompt.trim() === '') return false
+  return turns.slice(turns.indexOf(turn) + 1).some(({ prompt }) => prompt === turn.prompt)
 }
 
 /** The known turns that lead up to a page of the newest ones. None when the two do not meet. */

@@ -1,16 +1,23 @@
 /** The panel's state for one directory: which conversation is open, and what can be done to any of them. */
-import { batch, computed, type Signal, signal } from '@preact/signals'
+import { batch, computed, effect, type Signal, signal } from '@preact/signals'
 import type { Answers } from '../../lib/contract/items.ts'
 import type { Choices } from '../../lib/contract/requests.ts'
-import type { Conversation, ModelsResponse, StatusResponse } from '../../lib/contract/responses.ts'
+import type { BridgeEvent, Conversation, StatusResponse } from '../../lib/contract/responses.ts'
 import type { Engine } from '../../lib/contract/settings.ts'
 import { Api } from './api.ts'
 import { Chat } from './chat.ts'
+import type { Offer } from './controls.ts'
 import { ConversationList } from './conversation-list.ts'
 import { Draft } from './draft.ts'
 import { Feed } from './feed.ts'
-import { approvalKey, stored } from './storage.ts'
+import type { Notifier } from './notifier.ts'
+import { approvalKey, storedPerTab } from './storage.ts'
 import { Query, Task } from './task.ts'
+import { isUnderWay } from './turns.ts'
+import { Unread } from './unread.ts'
+
+/** About as long as a double click or a double tap takes. */
+const ANSWER_PAUSE_MS = 500
 
 /** What all workspaces of the page share. */
 export interface PageState {
@@ -18,6 +25,7 @@ export interface PageState {
   readonly rememberedEngine: Signal<Engine | ''>
   /** Set to ask for the cursor in the composer, which clears it. */
   readonly focusWanted: Signal<boolean>
+  readonly notifier: Notifier
 }
 
 export type Shelf = 'chats' | 'archived' | 'threads'
@@ -33,12 +41,20 @@ export class Workspace {
   readonly feed: Feed
   /** The newest conversations, whatever is being searched for. */
   readonly recent: ConversationList
+  readonly #archived: ConversationList
+  /** The newest conversations, archived or not. Every one with a turn under way is among them. */
+  readonly conversations = computed(() => [...this.recent.rows.value, ...this.#archived.rows.value])
+  readonly busy = computed(() => this.conversations.value.some(({ state }) => isUnderWay(state)))
+  readonly unread: Unread
+  readonly hasUnread = computed(() => this.recent.rows.value.some((conversation) => this.unread.has(conversation)))
   readonly chat: Signal<Chat>
-  readonly defaults = computed(() => this.recent.page.value?.defaults)
-  readonly catalog = new Query<ModelsResponse>()
+  /** What the controls offer while the host has not yet answered for a newly opened chat. */
+  readonly lastOffer = signal<Offer>({ models: [], efforts: [], sandboxes: [] })
   readonly status = new Query<StatusResponse>()
   /** Actions with no place of their own in which to show a failure. */
   readonly acting = new Task()
+  /** A request was answered a moment ago. The next one may now lie under the pointer. */
+  readonly justAnswered = signal(false)
   /** Whether the list of conversations is on screen, and where it was left. */
   readonly browsing = signal(false)
   readonly shelf = signal<Shelf>('chats')
@@ -53,16 +69,30 @@ export class Workspace {
     this.api = new Api(directory)
     this.feed = new Feed(this.api.url('events'))
     this.recent = new ConversationList(this, { q: '', archived: false })
-    this.#selectedId = stored<string>(`selected:${directory}`, '')
+    this.#archived = new ConversationList(this, { q: '', archived: true })
+    this.unread = new Unread(directory)
+    this.#selectedId = storedPerTab<string>(`selected:${directory}`, '')
     this.chat = signal(new Chat(this, this.#selectedId.peek() || undefined))
   }
 
-  /** Follows the host for as long as a panel shows this workspace. */
+  /** Keeps the newest conversations current until the returned function is called. It does not start Codex. */
+  follow(onEvent: (event: BridgeEvent) => void): () => void {
+    const stops = [
+      this.recent.watch(),
+      this.#archived.watch(),
+      this.feed.subscribe({ onEvent, onOpen: () => {} }),
+      effect(() => this.recent.page.value && this.unread.begin(this.recent.rows.peek())),
+    ]
+    return () => {
+      for (const stop of stops) stop()
+    }
+  }
+
+  /** Keeps Codex's status current for as long as a panel shows this workspace. */
   watch(): () => void {
-    const unwatch = this.recent.watch()
     const unsubscribe = this.feed.subscribe({
       onOpen: () => {
-        if (this.status.problem.value || this.catalog.problem.value) this.checkCodex()
+        if (this.status.problem.value) this.checkCodex()
       },
       onEvent: (event) => {
         // A turn that went well disproves the advice.
@@ -70,15 +100,11 @@ export class Workspace {
       },
     })
     if (this.status.data.peek()?.problem !== null) this.checkCodex()
-    return () => {
-      unwatch()
-      unsubscribe()
-    }
+    return unsubscribe
   }
 
   /** Starts Codex, so it is asked sparingly. */
   checkCodex(): void {
-    void this.catalog.load((signal) => this.api.get('models', {}, signal))
     void this.status.load((signal) => this.api.get('status', {}, signal))
   }
 
@@ -90,10 +116,11 @@ export class Workspace {
   }
 
   /** Shows a conversation, or with no id a new chat. */
-  select(conversationId?: string, picked?: Choices): void {
+  select(conversationId?: string, lastSent?: Choices): void {
     batch(() => {
       this.#selectedId.value = conversationId ?? ''
-      this.chat.value = new Chat(this, conversationId, picked)
+      this.draftOf(conversationId).forgetPicksIfEmpty()
+      this.chat.value = new Chat(this, conversationId, lastSent)
       this.acting.problem.value = null
       this.stopBrowsing()
     })
@@ -124,8 +151,8 @@ export class Workspace {
   /** Goes on elsewhere when a conversation cannot, with its draft or else with the message that failed. */
   carryOver(conversationId: string | undefined, unsent = ''): void {
     const { draft } = this.chat.value
+    if (draft.blank.value) draft.add({ text: unsent, images: [] })
     this.select(conversationId)
-    if (draft.blank.value) this.chat.value.draft.add({ text: unsent, images: [] })
     draft.moveTo(this.chat.value.draft)
   }
 
@@ -147,6 +174,10 @@ export class Workspace {
   }
 
   async answer(turnId: string, itemId: string, allow: boolean, answers?: Answers): Promise<void> {
+    this.justAnswered.value = true
+    setTimeout(() => {
+      this.justAnswered.value = false
+    }, ANSWER_PAUSE_MS)
     await this.api.post('approve', { turnId, itemId, allow, answers, approvalKey: approvalKey() })
     this.page.focusWanted.value = true
   }
@@ -158,7 +189,8 @@ export class Workspace {
   async delete(conversationId: string): Promise<void> {
     await this.api.post('delete', { conversationId })
     const draft = this.draftOf(conversationId)
-    draft.remove(draft.message)
+    await draft.loaded
+    draft.discard()
     if (this.#selectedId.value !== conversationId) return
     const browsing = this.browsing.value
     batch(() => {

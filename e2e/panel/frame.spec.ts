@@ -2,7 +2,7 @@
 import { cpSync, existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { call } from '../../scripted/agent.ts'
-import { gate, refuse, run, say } from '../../scripted/model.ts'
+import { addFile, gate, refuse, run, say } from '../../scripted/model.ts'
 import { addWorkspace } from '../../scripts/add-workspace.ts'
 import { initRepository } from '../../test/support/programs.ts'
 import { button, dshComposer, expect, expectAccessible, openPanel, panelOf, tellAgent, test, visit } from './page.ts'
@@ -117,13 +117,18 @@ test("a call by DSH's agent gets a card with its progress and reply, which opens
 }) => {
   const [held, job] = [gate(), gate()]
   world.model.script('as a job', say(job.wait, 'The job is done.'))
-  world.model.script('count the files', run('echo seven'), say(held.wait, 'There are **seven**.'))
+  world.model.script(
+    'count the files',
+    run('echo seven'),
+    addFile('count.txt', '7'),
+    say(held.wait, 'There are **seven**.'),
+  )
   world.model.script('doomed', refuse('The model is overloaded.'))
   world.model.script('commit HEAD', say('The commit is sound.'))
   await initRepository(world)
   agent.script(
     'ask Codex',
-    () => call('codex_gpt', { message: 'count the files' }),
+    () => call('codex_gpt', { message: 'count the files', sandbox: 'workspace-write' }),
     () => call('codex_gpt', { message: 'doomed' }),
     () => call('codex_gpt', { message: 'as a job', run_in_background: true }),
     () => call('codex_review', { commit: 'HEAD' }),
@@ -148,6 +153,10 @@ test("a call by DSH's agent gets a card with its progress and reply, which opens
   await expectAccessible(page, 'article[aria-label=Codex]')
 
   await page.reload()
+  await expect(cards.first()).toContainText(/count\.txt.*300 in/)
+  await expect(cards.nth(1).getByRole('alert')).toContainText(/Codex ran into an error.*The model is overloaded/)
+  await expect(cards.nth(2)).toContainText('The job is done.')
+  await expect(button(page, 'GPT')).toHaveAccessibleDescription('')
   const panel = panelOf(page)
   await button(cards.first(), 'Open in panel').click()
   await expect(panel.log).toContainText('There are seven.')

@@ -48,6 +48,7 @@ export function panelOf(page: Page) {
       await expect(turns.last()).toContainText(reply)
       await panel.idle()
     },
+    attach: (file: Parameters<Locator['setInputFiles']>[0]) => region.locator('input[type=file]').setInputFiles(file),
     idle: () => expect(log).toHaveAttribute('aria-busy', 'false'),
     /** Chooses from the header's menu. */
     async choose(name: string) {
@@ -75,6 +76,15 @@ export async function openPanel(page: Page, origin: string) {
   await button(page, 'GPT').click()
   const panel = panelOf(page)
   await expect(panel.message).toBeFocused()
+  return panel
+}
+
+/** Another tab of the same browser. The panel is open there, as it was last left. */
+export async function openTab(beside: Page) {
+  const page = await beside.context().newPage()
+  await page.goto(beside.url())
+  const panel = panelOf(page)
+  await expect(panel.message).toBeVisible()
   return panel
 }
 

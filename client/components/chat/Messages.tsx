@@ -2,6 +2,7 @@
 import { useLayoutEffect } from 'preact/hooks'
 import { t } from '../../locales/translate.ts'
 import type { History } from '../../state/history.ts'
+import { isRetried } from '../../state/turns.ts'
 import { Remedies } from '../turn/Remedies.tsx'
 import { OutsideMessage, TurnView } from '../turn/TurnView.tsx'
 import { Button, ButtonRow, IconButton } from '../ui/Button.tsx'
@@ -36,6 +37,7 @@ function Gaps({ history }: { readonly history: History }) {
 export function Messages({ history, sent }: { readonly history: History; readonly sent: number }) {
   useWatch(history)
   const entries = history.entries.value
+  const turns = history.turns.value
   const conversation = history.conversation.value
   const { ref, following, toEnd } = useFollowing(entries[0]?.key)
   useLayoutEffect(toEnd, [sent])
@@ -58,7 +60,12 @@ export function Messages({ history, sent }: { readonly history: History; readonl
           {loading && <Note icon="spinner">{t('panel.loading')}</Note>}
           {entries.map((entry) =>
             'turn' in entry ? (
-              <TurnView key={entry.key} turn={entry.turn} latest={entry === entries.at(-1)} />
+              <TurnView
+                key={entry.key}
+                turn={entry.turn}
+                latest={entry === entries.at(-1)}
+                retried={isRetried(entry.turn, turns)}
+              />
             ) : (
               <OutsideMessage key={entry.key} message={entry.message} />
             ),

@@ -1,8 +1,9 @@
 /** The images of a draft, and the button that adds more. */
 import { useRef } from 'preact/hooks'
 import { t } from '../../locales/translate.ts'
+import { IMAGE_TYPES } from '../../state/attachments.ts'
 import type { Chat } from '../../state/chat.ts'
-import { type Draft, IMAGE_TYPES } from '../../state/draft.ts'
+import type { Draft } from '../../state/draft.ts'
 import { IconButton } from '../ui/Button.tsx'
 import css from './Attachments.module.css'
 
@@ -12,7 +13,7 @@ export function Attachments({ draft }: { readonly draft: Draft }) {
   return (
     <ul class={css.images}>
       {images.map((image) => (
-        <li key={image}>
+        <li key={image.id}>
           <img src={image.url} alt={image.name} />
           <IconButton
             icon="close"

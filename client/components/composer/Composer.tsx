@@ -3,15 +3,21 @@ import { useLayoutEffect, useRef } from 'preact/hooks'
 import { t } from '../../locales/translate.ts'
 import type { Chat } from '../../state/chat.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
-import { useWorkspace } from '../ui/hooks.ts'
+import { useWatch, useWorkspace } from '../ui/hooks.ts'
 import { AttachButton, Attachments } from './Attachments.tsx'
 import css from './Composer.module.css'
-import { ModelControls, TurnControls } from './Controls.tsx'
+import { LiveProblem, ModelControls, TurnControls } from './Controls.tsx'
 
 /** Safari ends a composition before its Enter arrives, and tells only by this code. */
 const IME_KEY_CODE = 229
 /** More text than this fills the box to its greatest height. */
 const SIZING_CHARS = 4000
+
+/** An office program puts a picture of the selection beside its text. A copied file has no formatted text. */
+function isRichText(clipboard: DataTransfer | null): boolean {
+  const formatted = clipboard?.types.some((type) => type === 'text/html' || type === 'text/rtf')
+  return Boolean(formatted && clipboard?.getData('text/plain').trim())
+}
 
 export function Composer({ chat }: { readonly chat: Chat }) {
   const workspace = useWorkspace()
@@ -23,11 +29,12 @@ export function Composer({ chat }: { readonly chat: Chat }) {
   const takeFocus = focusWanted.value && !workspace.browsing.value
   const blank = draft.blank.value
 
+  useWatch(chat)
   useLayoutEffect(() => {
     if (!takeFocus) return
     box.current?.focus()
     focusWanted.value = false
-  }, [takeFocus, focusWanted])
+  })
 
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === IME_KEY_CODE) return
@@ -36,8 +43,7 @@ export function Composer({ chat }: { readonly chat: Chat }) {
   }
   const onPaste = (event: ClipboardEvent): void => {
     const files = [...(event.clipboardData?.files ?? [])]
-    // Office puts a picture of the selection beside its text.
-    if (files.length === 0 || event.clipboardData?.types.includes('text/rtf')) return
+    if (files.length === 0 || isRichText(event.clipboardData)) return
     event.preventDefault()
     void chat.attach(files)
   }
@@ -58,9 +64,7 @@ export function Composer({ chat }: { readonly chat: Chat }) {
             aria-label={t('composer.message')}
             placeholder={t(steerable ? 'composer.hintLive' : busy ? 'composer.hintBusy' : 'composer.hint')}
             value={draft.text.value}
-            onInput={({ currentTarget }) => {
-              draft.text.value = currentTarget.value
-            }}
+            onInput={({ currentTarget }) => draft.write(currentTarget.value)}
             onKeyDown={onKeyDown}
             onPaste={onPaste}
           />
@@ -94,13 +98,14 @@ export function Composer({ chat }: { readonly chat: Chat }) {
               look="accent"
               label={t('composer.send')}
               title={t(busy ? 'composer.queueHint' : 'composer.sendHint')}
-              disabled={blank || chat.sending.busy.value}
+              disabled={draft.empty.value || chat.sending.busy.value}
               onClick={press(() => chat.send())}
             />
           </div>
         </div>
       </div>
       <TurnControls chat={chat} />
+      <LiveProblem chat={chat} />
     </div>
   )
 }

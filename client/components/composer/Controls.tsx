@@ -2,9 +2,10 @@
 import { formatCount } from '../../locales/format.ts'
 import { t } from '../../locales/translate.ts'
 import type { Chat } from '../../state/chat.ts'
-import { ISOLATIONS } from '../../state/choices.ts'
+import { ISOLATIONS } from '../../state/controls.ts'
 import { Select, Switch } from '../ui/Fields.tsx'
 import { useWorkspace } from '../ui/hooks.ts'
+import { Note } from '../ui/Notice.tsx'
 import css from './Controls.module.css'
 
 interface Props {
@@ -12,7 +13,8 @@ interface Props {
 }
 
 export function ModelControls({ chat }: Props) {
-  const { choices, models, efforts } = chat.controls.value
+  const choices = chat.controls.choices.value
+  const { models, efforts } = chat.controls.offer.value
   return (
     <>
       <Select
@@ -52,8 +54,20 @@ function ContextMeter({ usedTokens, windowTokens }: { readonly usedTokens: numbe
   )
 }
 
+/** Says why Live is off although it was wanted. Beside Isolated, the disabled switch says so itself. */
+export function LiveProblem({ chat }: Props) {
+  const problem = chat.controls.engineProblem.value
+  if (!problem || problem.reason === 'full_isolation') return null
+  return (
+    <div class={css.problem} role="status" title={problem.message}>
+      <Note icon="alert">{t(`noLive.${problem.reason}`)}</Note>
+    </div>
+  )
+}
+
 export function TurnControls({ chat }: Props) {
-  const { choices, sandboxes } = chat.controls.value
+  const choices = chat.controls.choices.value
+  const { sandboxes } = chat.controls.offer.value
   const context = chat.history?.context.value
   const isolated = choices.isolate === 'full'
   return (

@@ -4,7 +4,7 @@ import type { ContextResponse } from '../../../lib/contract/responses.ts'
 import { formatCount } from '../../locales/format.ts'
 import { t } from '../../locales/translate.ts'
 import type { Chat } from '../../state/chat.ts'
-import { ISOLATIONS } from '../../state/choices.ts'
+import { ISOLATIONS } from '../../state/controls.ts'
 import { Query } from '../../state/task.ts'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Fold, Verbatim } from '../ui/Fold.tsx'
@@ -17,7 +17,7 @@ const sizeOf = (chars: number): string => t('context.chars', { count: formatCoun
 
 /** Each column's heading chooses that level for the conversation. */
 function Levels({ chat, levels }: { readonly chat: Chat; readonly levels: ContextResponse['levels'] }) {
-  const chosen = chat.controls.value.choices.isolate
+  const chosen = chat.controls.choices.value.isolate
   return (
     <table class={css.levels}>
       <thead>
@@ -87,7 +87,7 @@ export function ContextDialog() {
   const workspace = useWorkspace()
   const chat = workspace.chat.value
   const query = useOwn(() => new Query<ContextResponse>())
-  const { model, sandbox, isolate } = chat.controls.value.choices
+  const { model, sandbox, isolate } = chat.controls.choices.value
   useLayoutEffect(() => {
     const request = { conversationId: chat.history?.id, model, sandbox, isolate }
     void query.load((signal) => workspace.api.get('context', request, signal))

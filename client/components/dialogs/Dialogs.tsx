@@ -2,7 +2,7 @@
 import { useLayoutEffect, useState } from 'preact/hooks'
 import { LIMITS } from '../../../lib/contract/limits.ts'
 import type { Conversation, MoveResponse } from '../../../lib/contract/responses.ts'
-import type { ReviewTarget } from '../../../lib/contract/turn.ts'
+import type { ReviewTarget, Turn } from '../../../lib/contract/turn.ts'
 import { t } from '../../locales/translate.ts'
 import { Query } from '../../state/task.ts'
 import { CommandLine } from '../markdown/CodeBlock.tsx'
@@ -25,11 +25,23 @@ function Rename({ id, title }: Conversation) {
   )
 }
 
+/** An older tool's files are never changed, so the dialog reads the turns to see whether there are any. */
 function Delete({ id, title }: Conversation) {
   const workspace = useWorkspace()
+  const turns = useOwn(() => new Query<readonly Turn[]>())
+  useLayoutEffect(() => {
+    void turns.load(async (signal) => (await workspace.api.get('read', { id, timeline: false }, signal)).turns)
+    return () => turns.reset()
+  }, [turns, workspace, id])
+  const all = turns.data.value
+  const old = all?.filter((turn) => turn.old).length ?? 0
   return (
     <FormDialog title={t('delete.title')} action={t('action.delete')} danger submit={() => workspace.delete(id)}>
-      <p>{t('delete.text', { title })}</p>
+      {turns.busy.value && <Note icon="spinner">{t('panel.loading')}</Note>}
+      <ProblemNotice problem={turns.problem.value} />
+      {all && <p>{t(old === 0 ? 'delete.all' : old < all.length ? 'delete.ours' : 'delete.hides', { title })}</p>}
+      {old > 0 && <p>{t('delete.oldStay')}</p>}
+      <Note>{t('delete.stays')}</Note>
     </FormDialog>
   )
 }

@@ -30,7 +30,12 @@ export function Library() {
     <nav
       class={css.library}
       aria-label={t('list.title')}
-      onKeyDown={({ key, isComposing }) => key === 'Escape' && !isComposing && workspace.stopBrowsing()}
+      onKeyDown={(event) => {
+        if (event.key !== 'Escape' || event.isComposing) return
+        // Or a panel that covers the page would close too.
+        event.preventDefault()
+        workspace.stopBrowsing()
+      }}
     >
       <div class={css.filters}>
         <TextField

@@ -48,12 +48,17 @@ function Row({ title, facts, mark, current = false, onOpen, children }: RowProps
 
 export function ConversationRow({ conversation }: { readonly conversation: Conversation }) {
   const workspace = useWorkspace()
-  const { id, title, model, updatedAt, state, legacy, damaged } = conversation
+  const { id, title, model, updatedAt, state, waiting, legacy, damaged } = conversation
   return (
     <Row
       title={title}
       facts={joinFacts(damaged && t('list.damaged'), legacy && t('list.legacy'), model, formatMoment(updatedAt))}
-      mark={<StateMark state={state} />}
+      mark={
+        <>
+          {workspace.unread.has(conversation) && <StateMark state="unread" />}
+          <StateMark state={waiting ? 'waiting' : state} />
+        </>
+      }
       current={workspace.chat.value.history?.id === id}
       onOpen={() => workspace.select(id)}
     >

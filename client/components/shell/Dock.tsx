@@ -1,6 +1,6 @@
 /** The panel at the right edge of the page, which makes room for it. */
-import type { TargetedPointerEvent } from 'preact'
-import { useLayoutEffect, useState } from 'preact/hooks'
+import type { ComponentChildren, TargetedPointerEvent } from 'preact'
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { t } from '../../locales/translate.ts'
 import type { App } from '../../state/app.ts'
 import { IconButton } from '../ui/Button.tsx'
@@ -56,10 +56,15 @@ function Handle({ width, max, resize }: HandleProps) {
   )
 }
 
-function OpenDock({ app }: { readonly app: App }) {
-  const max = useWindowWidth() - PAGE_MIN_PX
+interface FrameProps {
+  readonly app: App
+  readonly children: ComponentChildren
+}
+
+/** `max` is the widest that the window lets it be. */
+function Beside({ app, max, children }: FrameProps & { readonly max: number }) {
   const fit = (width: number): number => Math.round(Math.max(MIN_PX, Math.min(width, max)))
-  const width = max < MIN_PX ? undefined : fit(app.dockWidth.value)
+  const width = fit(app.dockWidth.value)
   const resize = (next: number): void => {
     app.dockWidth.value = fit(next)
   }
@@ -68,19 +73,51 @@ function OpenDock({ app }: { readonly app: App }) {
   useLayoutEffect(() => {
     const { style } = document.body
     const before = style.paddingRight
-    if (width) style.paddingRight = `${width}px`
+    style.paddingRight = `${width}px`
     return () => {
       style.paddingRight = before
     }
   }, [width])
 
   return (
-    <div class={css.dock} style={{ width: width ? `${width}px` : '100%' }}>
+    <div class={css.dock} style={{ width: `${width}px` }}>
+      {children}
+      <Handle width={width} max={max} resize={resize} />
+    </div>
+  )
+}
+
+/** A modal dialog: the browser makes the covered page inert, so that no key reaches DSH's own composer. */
+function Covering({ app, children }: FrameProps) {
+  const ref = useRef<HTMLDialogElement>(null)
+  useLayoutEffect(() => {
+    const dialog = ref.current
+    dialog?.showModal()
+    app.focusWanted.value = true
+    return () => dialog?.close()
+  }, [app])
+  return (
+    <dialog
+      ref={ref}
+      class={`${css.dock} ${css.covering}`}
+      aria-label={t('panel.title')}
+      // Closing the file chooser fires `cancel` too, on its input.
+      onCancel={({ target }) => target === ref.current && app.closeDock()}
+    >
+      {children}
+    </dialog>
+  )
+}
+
+function OpenDock({ app }: { readonly app: App }) {
+  const max = useWindowWidth() - PAGE_MIN_PX
+  const Frame = max < MIN_PX ? Covering : Beside
+  return (
+    <Frame app={app} max={max}>
       <Panel app={app}>
         <IconButton icon="close" label={t('panel.close')} onClick={() => app.closeDock()} />
       </Panel>
-      {width && <Handle width={width} max={max} resize={resize} />}
-    </div>
+    </Frame>
   )
 }
 

@@ -7,6 +7,7 @@ import { IconButton } from '../ui/Button.tsx'
 import { useWorkspace } from '../ui/hooks.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { Menu, type MenuItem } from '../ui/Menu.tsx'
+import { notificationsItem } from './Calls.tsx'
 import css from './Header.module.css'
 
 export function Header({ children }: { readonly children: ComponentChildren }) {
@@ -17,7 +18,12 @@ export function Header({ children }: { readonly children: ComponentChildren }) {
   const tools: MenuItem[] = [
     { icon: 'review', label: t('review.title'), run: () => workspace.openDialog({ kind: 'review' }) },
     { icon: 'eye', label: t('context.title'), run: () => workspace.openDialog({ kind: 'context' }) },
+    notificationsItem(workspace.page.notifier),
   ]
+  if (workspace.hasUnread.value) {
+    const run = (): void => workspace.unread.markAllRead(workspace.conversations.value)
+    tools.push({ icon: 'check', label: t('action.markAllRead'), run })
+  }
   return (
     <div class={css.header}>
       <IconButton

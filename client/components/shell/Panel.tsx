@@ -3,18 +3,19 @@ import type { ComponentChildren } from 'preact'
 import { useLayoutEffect } from 'preact/hooks'
 import { t } from '../../locales/translate.ts'
 import type { App } from '../../state/app.ts'
-import type { Workspace } from '../../state/workspace.ts'
 import { ChatView } from '../chat/ChatView.tsx'
 import { Dialogs } from '../dialogs/Dialogs.tsx'
 import { Library } from '../list/Library.tsx'
 import { Button } from '../ui/Button.tsx'
-import { useWatch, WorkspaceContext } from '../ui/hooks.ts'
+import { useWatch, useWorkspace, WorkspaceContext } from '../ui/hooks.ts'
 import { Note, Notice, ProblemNotice } from '../ui/Notice.tsx'
+import { NotificationOffer, WaitingElsewhere } from './Calls.tsx'
 import { Header } from './Header.tsx'
 import css from './Panel.module.css'
 
 /** What concerns the whole workspace. A lost connection explains every other failure. */
-function Alerts({ workspace: { feed, recent, acting } }: { readonly workspace: Workspace }) {
+function Alerts({ app }: { readonly app: App }) {
+  const { feed, recent, acting } = useWorkspace()
   const unlisted = recent.reading.problem.value
   const refused = unlisted?.code === 'offline' ? null : unlisted
   return (
@@ -26,17 +27,20 @@ function Alerts({ workspace: { feed, recent, acting } }: { readonly workspace: W
       <ProblemNotice problem={acting.problem.value}>
         <Button onClick={() => acting.reset()}>{t('action.dismiss')}</Button>
       </ProblemNotice>
+      <WaitingElsewhere app={app} />
+      <NotificationOffer />
     </div>
   )
 }
 
-function WorkspaceView({ workspace, children }: { workspace: Workspace; children: ComponentChildren }) {
+function WorkspaceView({ app, directory, children }: { app: App; directory: string; children: ComponentChildren }) {
+  const workspace = app.workspace(directory)
   useWatch(workspace)
   const browsing = workspace.browsing.value
   return (
     <WorkspaceContext value={workspace}>
       <Header>{children}</Header>
-      <Alerts workspace={workspace} />
+      <Alerts app={app} />
       <div class={css.views}>
         <ChatView covered={browsing} />
         {browsing && <Library />}
@@ -52,7 +56,8 @@ export function Panel({ app, children }: { readonly app: App; readonly children?
   const needsDefault = app.needsDefault.value
   const problem = app.defaultDirectory.problem.value
   useLayoutEffect(() => {
-    if (needsDefault) void app.findDefault()
+    // The page may have loaded while the host was away.
+    if (needsDefault && app.defaultDirectory.problem.peek()) void app.findDefault()
   }, [app, needsDefault])
   return (
     <section class={css.panel} aria-label={t('panel.title')}>
@@ -67,7 +72,7 @@ export function Panel({ app, children }: { readonly app: App; readonly children?
           {children}
         </div>
       ) : (
-        <WorkspaceView key={directory} workspace={app.workspace(directory)}>
+        <WorkspaceView key={directory} app={app} directory={directory}>
           {children}
         </WorkspaceView>
       )}

@@ -55,6 +55,7 @@ function Pending({ item: { id, ask }, turnId }: Props) {
   const task = useTask()
   const title = t(`approval.${ask.kind}`)
   const asking = ask.kind === 'question'
+  const paused = workspace.justAnswered.value
   const decide = (allow: boolean, answers?: Answers): void => {
     if (!task.busy.value) void task.run(() => workspace.answer(turnId, id, allow, answers))
   }
@@ -79,8 +80,10 @@ function Pending({ item: { id, ask }, turnId }: Props) {
       )}
       <ProblemNotice problem={task.problem.value} />
       <ButtonRow align="end">
-        <Button onClick={() => decide(false)}>{t(asking ? 'approval.skip' : 'approval.deny')}</Button>
-        <Button type="submit" look="primary">
+        <Button once disabled={paused} onClick={() => decide(false)}>
+          {t(asking ? 'approval.skip' : 'approval.deny')}
+        </Button>
+        <Button once disabled={paused} type="submit" look="primary">
           {t(asking ? 'approval.answer' : 'approval.allow')}
         </Button>
       </ButtonRow>

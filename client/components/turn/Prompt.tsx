@@ -3,6 +3,7 @@ import type { ComponentChildren } from 'preact'
 import { useState } from 'preact/hooks'
 import { t } from '../../locales/translate.ts'
 import { Button } from '../ui/Button.tsx'
+import { CopyButton } from '../ui/CopyButton.tsx'
 import { useWorkspace } from '../ui/hooks.ts'
 import css from './Prompt.module.css'
 
@@ -34,7 +35,12 @@ export function Prompt({ text, images = [], caption }: Props) {
           ))}
         </div>
       )}
-      {lines && <p class={css.bubble}>{long && !whole ? `${opening.trimEnd()}…` : lines}</p>}
+      {lines && (
+        <div class={css.said}>
+          <CopyButton text={text} label={t('action.copyPrompt')} />
+          <p class={css.bubble}>{long && !whole ? `${opening.trimEnd()}…` : lines}</p>
+        </div>
+      )}
       {long && (
         <Button look="ghost" aria-expanded={whole} onClick={() => setWhole(!whole)}>
           {t(whole ? 'action.showLess' : 'action.showAll')}

@@ -23,9 +23,13 @@ export function Remedies({ code, unsent = '', resend }: Props) {
   }
   return (
     <>
-      {code === 'live_unavailable' && <Button onClick={resendWithExec}>{t('remedy.exec')}</Button>}
+      {code === 'live_unavailable' && (
+        <Button once onClick={resendWithExec}>
+          {t('remedy.exec')}
+        </Button>
+      )}
       {forkable && conversationId && (
-        <Button icon="fork" onClick={() => workspace.fork(conversationId, unsent)}>
+        <Button once icon="fork" onClick={() => workspace.fork(conversationId, unsent)}>
           {t('remedy.fork')}
         </Button>
       )}

@@ -32,7 +32,7 @@ function Activity({ turn }: { readonly turn: Turn }) {
   return (
     <p class={css.activity}>
       <Icon name={queued || waiting ? 'clock' : 'spinner'} />
-      {t(waiting ? 'turn.waiting' : `state.${turn.state}`)}
+      {t(waiting ? 'state.waiting' : `state.${turn.state}`)}
       {!queued && <Elapsed since={turn.meta.startedAt ?? turn.at} />}
     </p>
   )

@@ -10,8 +10,9 @@ import { Button, IconButton } from '../ui/Button.tsx'
 import { CopyButton } from '../ui/CopyButton.tsx'
 import { Fold } from '../ui/Fold.tsx'
 import { useOwn, useWorkspace } from '../ui/hooks.ts'
-import { Note, Notice, ProblemNotice } from '../ui/Notice.tsx'
+import { Note } from '../ui/Notice.tsx'
 import { stepsOf } from './display.ts'
+import { Ending, readFailure } from './Ending.tsx'
 import { Prompt } from './Prompt.tsx'
 import { Remedies } from './Remedies.tsx'
 import { Step } from './Step.tsx'
@@ -49,12 +50,19 @@ function Work({ turn }: { readonly turn: Turn }) {
   )
 }
 
-/** Only the `latest` turn offers ways on: after it, the conversation has gone on already. */
-export function TurnView({ turn, latest }: { readonly turn: Turn; readonly latest: boolean }) {
+interface Props {
+  readonly turn: Turn
+  /** Only the latest turn offers ways on other than Retry: after it, the conversation has gone on already. */
+  readonly latest: boolean
+  /** A later turn has sent the same message again. */
+  readonly retried: boolean
+}
+
+export function TurnView({ turn, latest, retried }: Props) {
   const { chat } = useWorkspace()
-  const { state, meta, prompt, reply, damaged, old } = turn
+  const { state, meta, prompt } = turn
   const retry = (): Promise<void> => chat.peek().retry(turn)
-  const code = meta.errorCode ?? (state === 'interrupted' ? 'interrupted' : 'codex_failed')
+  const failure = readFailure(turn)
   return (
     <article class={css.turn}>
       <Prompt
@@ -64,21 +72,19 @@ export function TurnView({ turn, latest }: { readonly turn: Turn; readonly lates
       />
       <div class={css.answer}>
         <Work turn={turn} />
-        {old && !reply && state === 'done' && <Note>{t('turn.noReply')}</Note>}
       </div>
-      {damaged && <Notice tone="warning" title={t('turn.damaged')} detail={damaged} />}
-      {(state === 'failed' || state === 'interrupted') && (
-        <ProblemNotice problem={{ code, error: meta.error }}>
-          {latest && code !== 'thread_gone' && (
-            <Button icon="retry" onClick={retry}>
-              {t('action.retry')}
-            </Button>
-          )}
-          {latest && <Remedies code={code} unsent={prompt} resend={retry} />}
-        </ProblemNotice>
-      )}
+      <Ending turn={turn}>
+        {!retried && failure?.code !== 'thread_gone' && (
+          <Button once icon="retry" onClick={retry}>
+            {t('action.retry')}
+          </Button>
+        )}
+        {latest && <Remedies code={failure?.code} unsent={prompt} resend={retry} />}
+      </Ending>
       <TurnFooter turn={turn}>
-        {latest && state === 'cancelled' && <IconButton icon="retry" label={t('action.retry')} onClick={retry} />}
+        {!retried && state === 'cancelled' && (
+          <IconButton once icon="retry" label={t('action.retry')} onClick={retry} />
+        )}
       </TurnFooter>
     </article>
   )

@@ -32,3 +32,12 @@ export function stepsOf(items: readonly Item[]): Item[] {
     })
   return items.filter((item) => item.type !== 'diff' && !isWithheld(item))
 }
+
+/** What matters of a turn that is over: what it asked, its reply, and what it changed. */
+export function outcomeSteps(items: readonly Item[]): Item[] {
+  const reply = items.findLast((item) => item.type === 'message' && item.text !== '')
+  const diffs = items.filter(({ type }) => type === 'diff')
+  const matters = (item: Item): boolean =>
+    item === reply || item.type === 'approval' || (item.type === 'fileChange' && diffs.length === 0)
+  return [...stepsOf(items).filter(matters), ...diffs]
+}

@@ -6,11 +6,25 @@ import { Icon, type IconName } from './Icon.tsx'
 interface Props extends ButtonHTMLAttributes<HTMLButtonElement> {
   readonly look?: 'ghost' | 'outline' | 'primary' | 'accent' | 'danger'
   readonly icon?: IconName
+  /** The second click of a double click does nothing. It may have been meant for what was here before. */
+  readonly once?: boolean
 }
 
-export function Button({ look = 'outline', icon, children, ...button }: Props) {
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail < 2) return
+  event.preventDefault()
+  event.stopImmediatePropagation()
+}
+
+export function Button({ look = 'outline', icon, once, children, ...button }: Props) {
   return (
-    <button type="button" class={css.button} data-look={look} {...button}>
+    <button
+      type="button"
+      class={css.button}
+      data-look={look}
+      onClickCapture={once ? ignoreSecondClick : undefined}
+      {...button}
+    >
       {icon && <Icon name={icon} />}
       {children}
     </button>

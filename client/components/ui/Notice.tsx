@@ -1,4 +1,4 @@
-/** What the panel has to tell: a failure, a warning, or a quiet note. */
+/** What the panel has to tell: a failure, a warning, an offer, or a quiet note. */
 import type { ComponentChildren } from 'preact'
 import { en } from '../../locales/en.ts'
 import { t } from '../../locales/translate.ts'
@@ -8,17 +8,19 @@ import { Icon, type IconName } from './Icon.tsx'
 import css from './Notice.module.css'
 
 interface Props {
-  readonly tone: 'error' | 'warning'
+  readonly tone: 'error' | 'warning' | 'offer'
   readonly title: string
   readonly detail?: ComponentChildren
   /** Buttons that lead on from here. */
   readonly children?: ComponentChildren
 }
 
+const ROLES = { error: 'alert', warning: 'status', offer: 'note' } as const
+
 export function Notice({ tone, title, detail, children }: Props) {
   return (
-    <div class={css.notice} data-tone={tone} role={tone === 'error' ? 'alert' : 'status'}>
-      <Icon name="alert" />
+    <div class={css.notice} data-tone={tone} role={ROLES[tone]}>
+      <Icon name={tone === 'offer' ? 'bell' : 'alert'} />
       <div class={css.content}>
         <p>{title}</p>
         {detail && <div class={css.detail}>{detail}</div>}

@@ -9,21 +9,25 @@ export function Tone({ of, children }: { of: 'danger' | 'success' | 'warning'; c
   return <span class={css[of]}>{children}</span>
 }
 
-const MARKS: Partial<Record<TurnState, IconName>> = {
-  queued: 'clock',
-  running: 'spinner',
-  failed: 'alert',
-  interrupted: 'alert',
+type State = TurnState | 'waiting' | 'unread'
+
+const MARKS: Partial<Record<State, { icon: IconName; colour?: string }>> = {
+  waiting: { icon: 'bell', colour: css.warning },
+  queued: { icon: 'clock' },
+  running: { icon: 'spinner' },
+  failed: { icon: 'alert', colour: css.danger },
+  interrupted: { icon: 'alert', colour: css.danger },
+  unread: { icon: 'dot', colour: css.accent },
 }
 
 /** Nothing, for a turn that ended as the user meant it to. */
-export function StateMark({ state }: { readonly state: TurnState }) {
-  const icon = MARKS[state]
-  if (!icon) return null
+export function StateMark({ state }: { readonly state: State }) {
+  const mark = MARKS[state]
+  if (!mark) return null
   const label = t(`state.${state}`)
   return (
-    <span class={`${css.mark} ${icon === 'alert' ? css.danger : ''}`} role="img" aria-label={label} title={label}>
-      <Icon name={icon} />
+    <span class={`${css.mark} ${mark.colour ?? ''}`} role="img" aria-label={label} title={label}>
+      <Icon name={mark.icon} />
     </span>
   )
 }

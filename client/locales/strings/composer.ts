@@ -30,6 +30,7 @@ export const en = {
   'isolation.plugins': 'No plugins',
   'isolation.mcp': 'No plugins or MCP',
   'isolation.full': 'Isolated',
+  'noLive.allow_rules': 'Live is off: your Codex rules would let some commands leave the sandbox without asking.',
 }
 
 export const zh: Record<keyof typeof en, string> = {
@@ -62,4 +63,5 @@ export const zh: Record<keyof typeof en, string> = {
   'isolation.plugins': '不含插件',
   'isolation.mcp': '不含插件和 MCP',
   'isolation.full': '完全隔离',
+  'noLive.allow_rules': '实时模式已关闭：你的 Codex 规则会让某些命令不经询问就离开沙箱。',
 }

@@ -4,7 +4,15 @@ export const en = {
   'rename.title': 'Rename conversation',
   'rename.field': 'Title',
   'delete.title': 'Delete conversation?',
-  'delete.text': 'This removes the records of “{title}” from the workspace for good. Codex keeps its own thread.',
+  'delete.all':
+    'This removes the messages, replies, images and logs of “{title}” for good, from .bridge and from the backup copy.',
+  'delete.ours':
+    'This takes “{title}” off the list, and removes for good the turns that this plugin recorded, with their images, logs and backup copy.',
+  'delete.hides': 'This only takes “{title}” off the list.',
+  'delete.oldStay':
+    'The files that an older tool wrote stay in .bridge, with their messages and replies. To erase them, delete them by hand.',
+  'delete.stays':
+    'Codex keeps its own thread, with the whole history. Forks stay, and so do the changes that Codex made to your files.',
   'promote.title': 'Continue in Codex',
   'promote.moving': 'Making it visible in Codex…',
   'promote.waiting': 'Waiting for the running turn to end…',
@@ -47,7 +55,11 @@ export const zh: Record<keyof typeof en, string> = {
   'rename.title': '重命名对话',
   'rename.field': '标题',
   'delete.title': '要删除这个对话吗？',
-  'delete.text': '“{title}”的记录将从工作区永久删除。Codex 自己的会话不受影响。',
+  'delete.all': '“{title}”的提问、回复、图片和日志将从 .bridge 及其备份中永久删除。',
+  'delete.ours': '“{title}”将从列表中移除；本插件记录的轮次连同图片、日志和备份将永久删除。',
+  'delete.hides': '这只会把“{title}”从列表中移除。',
+  'delete.oldStay': '旧工具写下的文件仍留在 .bridge 里，其中的提问和回复也还在。要清除它们，请手动删除。',
+  'delete.stays': 'Codex 自己的会话及其完整历史会保留。分支对话，以及 Codex 对你的文件所做的改动，也都会保留。',
   'promote.title': '转到 Codex 继续',
   'promote.moving': '正在让 Codex 列出这个对话…',
   'promote.waiting': '正在等待当前这一轮结束…',

@@ -36,6 +36,7 @@ export const en = {
   'error.offline': 'DSH cannot be reached. Check that it is running.',
   'error.image_type': 'Only PNG, JPEG, GIF and WebP images can be attached.',
   'error.image_limit': 'A message takes up to 8 images, and 20 MB in all.',
+  'error.image_damaged': 'This image is damaged or cut short. Save it again, then attach it.',
 }
 
 export const zh: Record<keyof typeof en, string> = {
@@ -72,4 +73,5 @@ export const zh: Record<keyof typeof en, string> = {
   'error.offline': '连不上 DSH，请确认它仍在运行。',
   'error.image_type': '只能添加 PNG、JPEG、GIF 或 WebP 图片。',
   'error.image_limit': '每条消息最多 8 张图片，总计不超过 20 MB。',
+  'error.image_damaged': '这张图片已损坏或不完整，请重新保存后再添加。',
 }

@@ -1,0 +1,79 @@
+/** What the composer's controls show and offer. The host settles it from the user's picks. */
+import { computed, effect, type ReadonlySignal, untracked } from '@preact/signals'
+import type { Choices } from '../../lib/contract/requests.ts'
+import type { ChoicesResponse } from '../../lib/contract/responses.ts'
+import type { Isolation } from '../../lib/contract/settings.ts'
+import type { History } from './history.ts'
+import { warnOnce } from './log.ts'
+import { Query } from './task.ts'
+import type { Workspace } from './workspace.ts'
+
+export const ISOLATIONS: readonly Isolation[] = ['off', 'plugins', 'mcp', 'full']
+
+/** The lists to choose from. */
+export type Offer = Pick<ChoicesResponse, 'models' | 'efforts' | 'sandboxes'>
+
+export class Controls {
+  readonly #workspace: Workspace
+  readonly #history: History | undefined
+  readonly #picked: ReadonlySignal<Choices>
+  readonly #query = new Query<{ readonly picked: Choices; readonly answer: ChoicesResponse }>()
+  #asking: Promise<void> = Promise.resolve()
+  readonly #defaultEngine = computed(() => this.#workspace.page.rememberedEngine.value || 'live')
+  /** A value is missing while it is unknown, or left to Codex. A pick shows at once, before the host has answered. */
+  readonly choices = computed<Choices>(() => {
+    const last = this.#query.data.value
+    const settled = Object.entries(last?.answer.settings ?? { engine: this.#defaultEngine.value })
+    const newer = Object.entries(this.#picked.value).filter(
+      ([name, value]) => value !== last?.picked[name as keyof Choices],
+    )
+    return Object.fromEntries([...settled, ...newer].filter(([, value]) => value))
+  })
+  readonly offer = computed<Offer>(() => this.#query.data.value?.answer ?? this.#workspace.lastOffer.value)
+  readonly engineProblem = computed(() => this.#query.data.value?.answer.engineProblem ?? null)
+  /** All that the host's answer depends on. It is text, so that an equal value asks nothing. */
+  readonly #question = computed(() => {
+    const { model, reasoning, sandbox, isolate, engine } = this.#history?.conversation.value ?? {}
+    return JSON.stringify([this.#picked.value, this.#defaultEngine.value, model, reasoning, sandbox, isolate, engine])
+  })
+
+  constructor(workspace: Workspace, history: History | undefined, picked: ReadonlySignal<Choices>) {
+    this.#workspace = workspace
+    this.#history = history
+    this.#picked = picked
+  }
+
+  /** Asks again when a pick or the conversation changes, when DSH is back, and when Codex has been checked. */
+  watch(): () => void {
+    const unsubscribe = this.#workspace.feed.subscribe({ onOpen: () => this.#ask(), onEvent: () => {} })
+    const causes = computed(() => [this.#question.value, this.#workspace.status.data.value])
+    const dispose = effect(() => {
+      if (causes.value) untracked(() => this.#ask())
+    })
+    return () => {
+      unsubscribe()
+      dispose()
+    }
+  }
+
+  /** The choices, once the host has seen the latest pick. */
+  async settled(): Promise<Choices> {
+    if (this.#query.problem.value) this.#ask()
+    while (this.#query.busy.value) await this.#asking
+    return this.choices.value
+  }
+
+  #ask(): void {
+    const picked = this.#picked.value
+    const request = { ...picked, conversationId: this.#history?.id, defaultEngine: this.#defaultEngine.value }
+    const asking = this.#query.load(async (signal) => {
+      const answer = await this.#workspace.api.get('choices', request, signal)
+      this.#workspace.lastOffer.value = answer
+      return { picked, answer }
+    })
+    // Whatever keeps the host from answering is shown by the list, the status or the next send.
+    this.#asking = asking.then(() => {
+      if (this.#query.problem.value) warnOnce('The composer’s choices could not be read.', this.#query.problem.value)
+    })
+  }
+}
