@@ -58,6 +58,8 @@ export interface Options {
   readonly provider: Provider | undefined
   readonly liveIdleMs: number
   readonly approvalTimeoutMs: number
+  /** The user set `approvalTimeoutMs`, so it applies even while a page that can answer is open. */
+  readonly approvalTimeoutIsExplicit: boolean
 }
 
 /** The row wins over the environment, which wins over the defaults. */
@@ -89,5 +91,6 @@ export function resolveOptions(config: Config, env: NodeJS.ProcessEnv): Options 
     provider: config.provider,
     liveIdleMs: config.liveIdleMs ?? 30_000,
     approvalTimeoutMs: config.approvalTimeoutMs ?? 300_000,
+    approvalTimeoutIsExplicit: config.approvalTimeoutMs !== undefined,
   }
 }

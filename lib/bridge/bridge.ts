@@ -13,6 +13,7 @@ import { Slots } from '../system/slots.ts'
 import { stateDirectory } from '../system/state-directory.ts'
 import { Feeds } from './events/feeds.ts'
 import { ActiveTurns } from './turn/active-turns.ts'
+import { Approvers } from './turn/approvers.ts'
 import type { Workspace } from './workspace.ts'
 
 export interface ProcessInfo {
@@ -28,6 +29,7 @@ export class Bridge {
   readonly #locks: Locks
   readonly #slots: Slots
   readonly #readers = new Readers()
+  readonly #approvers = new Approvers()
   readonly #feeds = new Feeds()
   /** One for each config that this bridge has had. An earlier one may still run a turn. */
   readonly #codexes: Codex[] = []
@@ -67,6 +69,7 @@ export class Bridge {
       path,
       store: new Store(path, this.#readers, this.#stateDirectory),
       turns: this.turns,
+      approvers: this.#approvers,
       slots: this.#slots,
       hosts: this.#hosts,
       locks: this.#locks,

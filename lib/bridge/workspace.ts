@@ -9,6 +9,7 @@ import type { Locks, Ticket } from '../system/locks.ts'
 import { logged } from '../system/log.ts'
 import type { Slots } from '../system/slots.ts'
 import type { ActiveTurns } from './turn/active-turns.ts'
+import type { Approvers } from './turn/approvers.ts'
 
 /** It must not throw. */
 export type Subscriber = (event: BridgeEvent) => void
@@ -24,6 +25,7 @@ export interface Workspace {
   readonly turns: ActiveTurns
   /** A turn holds one of these while it runs. */
   readonly slots: Slots
+  readonly approvers: Approvers
   readonly hosts: Hosts
   readonly locks: Locks
   readonly env: NodeJS.ProcessEnv
@@ -53,7 +55,7 @@ export function joinQueue({ path, locks }: Needs<'path' | 'locks'>, conversation
 /** Does `work` while no process does other work of that name in this store. */
 export function exclusively<T>(
   workspace: Needs<Locking>,
-  name: 'edit' | 'adopt' | 'recover',
+  name: 'edit' | 'adopt' | 'recover' | `request:${string}`,
   work: () => Promise<T>,
 ): Promise<T> {
   return withTicket(workspace, workspace.locks.enqueue(`${workspace.path}\n${name}`), work)

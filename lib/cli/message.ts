@@ -1,8 +1,11 @@
-/** The message of a command: its argument, or standard input for `-`. */
+/** What a command sends: its message, from its argument or from standard input, and an output schema from a file. */
+import { readFile, stat } from 'node:fs/promises'
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
-import { BridgeError } from '../contract/errors.ts'
+import { z } from 'zod'
+import { BridgeError, messageOf } from '../contract/errors.ts'
 import { LIMITS } from '../contract/limits.ts'
 import { Isolation } from '../contract/settings.ts'
+import { JsonSchema } from '../contract/turn.ts'
 import type { ChoiceFlags } from './session.ts'
 
 /** Four bytes a character at most, and a byte-order mark. */
@@ -30,12 +33,25 @@ async function readInput(): Promise<string> {
       throw new BridgeError('too_large', message)
     }
   }
-  const input = Buffer.concat(chunks)
+  return decode(Buffer.concat(chunks), 'Standard input')
+}
+
+export async function readSchema(file: string | undefined): Promise<unknown> {
+  if (file === undefined) return undefined
   try {
-    return new TextDecoder(getBOMEncoding(input) ?? 'utf-8', { fatal: true }).decode(input)
+    if ((await stat(file)).size > MAX_BYTES) throw new Error(`it is over ${MAX_BYTES} bytes`)
+    return JsonSchema.parse(JSON.parse(decode(await readFile(file), 'it')))
   } catch (cause) {
-    throw new BridgeError('invalid', 'Standard input is not UTF-8. Convert it first, if it is GBK or the like.', {
-      cause,
-    })
+    const reason = cause instanceof z.ZodError ? 'it is not a JSON object' : messageOf(cause)
+    throw new BridgeError('invalid', `The schema in "${file}" cannot be used: ${reason}`, { cause })
+  }
+}
+
+/** UTF-8, or whatever a byte-order mark says. */
+function decode(bytes: Buffer, subject: string): string {
+  try {
+    return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes)
+  } catch (cause) {
+    throw new BridgeError('invalid', `${subject} is not UTF-8. Convert it first, if it is GBK or the like.`, { cause })
   }
 }

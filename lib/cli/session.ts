@@ -44,6 +44,7 @@ export const OPTIONS = {
     new Option('--isolate [level]', `what of your Codex set-up to leave out: ${Isolation.options.join(', ')}`).preset(
       'full',
     ),
+  outputSchema: () => new Option('--output-schema <file>', 'a JSON Schema that the reply must follow'),
   timeout: () => new Option('--timeout <seconds>', 'stop the turn after this long (default: 900)'),
 } satisfies Record<string, () => Option>
 

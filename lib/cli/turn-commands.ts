@@ -14,7 +14,7 @@ import { parseRequest, ReviewRequest, SendRequest } from '../contract/requests.t
 import type { TurnResult } from '../contract/responses.ts'
 import { Provider } from '../contract/settings.ts'
 import { EXIT, exitCodeFor } from './exit-codes.ts'
-import { messageAndFlags } from './message.ts'
+import { messageAndFlags, readSchema } from './message.ts'
 import { print, printJson, tell } from './output.ts'
 import { parseAddress } from './record-commands.ts'
 import { type ChoiceFlags, command, inWorkspace, OPTIONS } from './session.ts'
@@ -22,6 +22,7 @@ import { type ChoiceFlags, command, inWorkspace, OPTIONS } from './session.ts'
 interface TurnFlags extends ChoiceFlags {
   readonly timeout?: string
   readonly resume?: string
+  readonly outputSchema?: string
   readonly image?: readonly string[]
 }
 
@@ -51,6 +52,7 @@ export function addTurnCommands(program: Command): void {
 
   withOptions(command(program, 'send [message]', 'send a message ("-" reads it from standard input)'), ...all)
     .option('-r, --resume <id>', 'the conversation or Codex thread to continue')
+    .option('--new-thread', 'go on in a new thread that is given the transcript, when the old one cannot be continued')
     .option('-i, --image <file>', 'attach an image; may be repeated', (file, files: string[] = []) => [
       ...files,
       resolve(file),
@@ -94,7 +96,13 @@ async function sendAction(argument: string | undefined, given: TurnFlags): Promi
   const flags = await messageAndFlags(argument, given)
   // `--resume "$id"` with an unset variable must not start afresh.
   if (flags.resume === '') throw new BridgeError('invalid', '--resume is empty. Give a conversation or a thread.')
-  const request = parseRequest(SendRequest, { ...flags, ...parseAddress(flags.resume), images: flags.image })
+  const outputSchema = await readSchema(flags.outputSchema)
+  const request = parseRequest(SendRequest, {
+    ...flags,
+    ...parseAddress(flags.resume),
+    images: flags.image,
+    outputSchema,
+  })
   await inWorkspace(flags, buildConfig(flags), async (workspace, signal) =>
     converse(await send(workspace, request, blockedCaller(signal)), flags),
   )
@@ -105,7 +113,7 @@ async function runAction(argument: string | undefined, given: RunFlags): Promise
     ? 'danger-full-access'
     : (given.sandbox ?? 'workspace-write')
   const flags = await messageAndFlags(argument, { ...given, sandbox })
-  const request = parseRequest(SendRequest, flags)
+  const request = parseRequest(SendRequest, { ...flags, outputSchema: await readSchema(flags.outputSchema) })
   await inWorkspace(flags, { ...buildConfig(flags), provider: parseProvider(flags) }, async (workspace, signal) => {
     if (flags.install)
       await workspace.codex.installIfMissing((directory) => tell(`Fetching Codex into ${directory}\n`), signal)

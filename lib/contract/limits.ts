@@ -9,6 +9,10 @@ export const LIMITS = {
   images: 8,
   /** All images of one message together. */
   imageBytes: 20 * MIB,
+  /** Text files of one message. With the message, they must fit `messageChars`. */
+  textFiles: 8,
+  /** What a new thread is given of the conversation so far. */
+  transcriptChars: 200_000,
   /** Queued and running turns of one process. */
   unfinishedTurns: 128,
   /** Levels of objects and arrays in an output schema. Codex cannot read JSON that is nested 128 deep. */

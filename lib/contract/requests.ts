@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { BridgeError } from './errors.ts'
 import { Answers } from './items.ts'
 import { LIMITS } from './limits.ts'
-import { Engine, Isolation, RecordId, Sandbox, Slug, ThreadId } from './settings.ts'
+import { Engine, Isolation, Mode, RecordId, Sandbox, Slug, ThreadId } from './settings.ts'
 import { JsonSchema } from './turn.ts'
 
 /** Checks a request, in which `""` and `null` mean absent. */
@@ -27,7 +27,7 @@ export function parseRequest<Schema extends z.ZodType>(schema: Schema, input: un
   throw new BridgeError(tooLarge ? 'too_large' : 'invalid', `The request is not valid. ${causes.join('; ')}.`)
 }
 
-function fitsCodex(message: string): boolean {
+export function fitsCodex(message: string): boolean {
   const { messageChars } = LIMITS
   if (message.length <= messageChars) return true
   return message.length <= 2 * messageChars && [...message].length <= messageChars
@@ -35,15 +35,27 @@ function fitsCodex(message: string): boolean {
 
 const HALF_A_PAIR = 'holds half of a surrogate pair, so it was probably cut inside a character'
 
-const Message = z
+const Text = z
   .string()
   .refine(fitsCodex, {
     error: `is over ${LIMITS.messageChars} characters; put the text in a file and name the file`,
     params: { tooLarge: true },
     abort: true,
   })
-  .refine((text) => text.trim() !== '', 'must not be blank')
   .refine((text) => text.isWellFormed(), HALF_A_PAIR)
+
+const Message = Text.refine((text) => text.trim() !== '', 'must not be blank')
+
+const TextFile = z.object({
+  name: z.string().min(1).max(LIMITS.titleChars),
+  text: Text.refine((text) => !text.includes('\0'), 'is not text'),
+})
+export type TextFile = z.output<typeof TextFile>
+
+const TextFiles = z.array(TextFile).refine((files) => files.length <= LIMITS.textFiles, {
+  error: `holds more than ${LIMITS.textFiles} files`,
+  params: { tooLarge: true },
+})
 
 /** Looks at one level at a time, so that no depth can overflow the stack. */
 function findSchemaFault(schema: JsonSchema): string | undefined {
@@ -64,7 +76,7 @@ const OutputSchema = JsonSchema.superRefine((schema, context) => {
 
 /** For a schema that comes from a stored turn. */
 export function checkOutputSchema(outputSchema: JsonSchema | undefined): JsonSchema | undefined {
-  return parseRequest(SendRequest.pick({ outputSchema: true }), { outputSchema }).outputSchema
+  return parseRequest(z.object({ outputSchema: OutputSchema.optional() }), { outputSchema }).outputSchema
 }
 
 const Images = z.array(z.string().min(1)).refine((images) => images.length <= LIMITS.images, {
@@ -91,8 +103,28 @@ const choices = {
   sandbox: Sandbox.optional(),
   isolate: Isolate.optional(),
   engine: Engine.optional(),
+  mode: Mode.optional(),
+  fast: Flag.optional(),
 }
-const sending = { ...choices, wait: Flag.default(true), approvalKey: ApprovalKey.optional() }
+/** A name that the caller makes up. */
+const CallerId = z.string().max(200)
+
+const sender = {
+  approvalKey: ApprovalKey.optional(),
+  /** Names the browser that holds `approvalKey`. Its approvals wait for as long as it subscribes to events. */
+  browserId: CallerId.optional(),
+  /** A repeat of a request with this id gives the first one's turn, and starts nothing. */
+  requestId: CallerId.optional(),
+}
+const sending = {
+  ...choices,
+  ...sender,
+  wait: Flag.default(true),
+  /** Where the engine cannot run the turn, another one does, with a warning. */
+  engineFallback: Flag.optional(),
+  /** Goes on in a new thread, which is given the transcript. It is for a thread that cannot be continued. */
+  newThread: Flag.optional(),
+}
 const address = { conversationId: RecordId.optional(), threadId: ThreadId.optional() }
 
 export type Choices = z.output<z.ZodObject<typeof choices>>
@@ -100,13 +132,22 @@ export type Address = z.output<z.ZodObject<typeof address>>
 
 export const WorkspaceRequest = z.object({ workspace: z.string().optional() })
 
-export const SendRequest = z.object({
-  message: Message,
+export const EventsRequest = z.object({ browserId: sender.browserId })
+
+const SendFields = z.object({
+  message: Text.default(''),
   ...address,
   ...sending,
   /** `data:` URLs, or paths from the workspace. PNG, JPEG, GIF or WebP. */
   images: Images.optional(),
+  files: TextFiles.optional(),
   outputSchema: OutputSchema.optional(),
+})
+
+/** A message may be left out only when something is attached. */
+export const SendRequest = SendFields.superRefine(({ message, images = [], files = [] }, context) => {
+  if (message.trim() !== '' || images.length + files.length > 0) return
+  context.addIssue({ code: 'custom', path: ['message'], message: message === '' ? 'is required' : 'must not be blank' })
 })
 export type SendRequest = z.output<typeof SendRequest>
 
@@ -120,6 +161,7 @@ export const ReviewRequest = z
     reasoning: choices.reasoning,
     isolate: choices.isolate,
     wait: sending.wait,
+    requestId: sender.requestId,
   })
   .refine(({ base, commit }) => base === undefined || commit === undefined, 'Give "base" or "commit", not both')
 export type ReviewRequest = z.output<typeof ReviewRequest>
@@ -128,7 +170,10 @@ export type ReviewRequest = z.output<typeof ReviewRequest>
 export const RetryRequest = z.object({ conversationId: RecordId, turnId: RecordId, ...sending })
 export type RetryRequest = z.output<typeof RetryRequest>
 
-export const SteerRequest = z.object({ conversationId: RecordId, message: Message, approvalKey: sending.approvalKey })
+export const CompactRequest = z.object({ conversationId: RecordId, wait: sending.wait, requestId: sender.requestId })
+export type CompactRequest = z.output<typeof CompactRequest>
+
+export const SteerRequest = z.object({ conversationId: RecordId, message: Message, ...sender })
 export type SteerRequest = z.output<typeof SteerRequest>
 
 export const ApproveRequest = z.object({
@@ -136,6 +181,8 @@ export const ApproveRequest = z.object({
   itemId: z.string(),
   approvalKey: ApprovalKey,
   allow: z.boolean(),
+  /** Allows the same again, without asking, in this conversation and until the host restarts. */
+  remember: z.boolean().optional(),
   answers: Answers.optional(),
 })
 export type ApproveRequest = z.output<typeof ApproveRequest>

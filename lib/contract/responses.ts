@@ -1,8 +1,17 @@
 /** What callers get back. Times are epoch milliseconds. */
-import type { ErrorBody, ErrorCode } from './errors.ts'
+import type { ErrorBody, ErrorCode, FailureDetails } from './errors.ts'
 import type { FileChange, Progress } from './items.ts'
-import type { Engine, Isolation, Sandbox, Settings } from './settings.ts'
+import type { Engine, Isolation, Mode, Sandbox, Settings } from './settings.ts'
 import type { Turn, TurnState, Usage } from './turn.ts'
+
+/** Conversations that have the same first `turnIndex` turns, and differ from there on. */
+export interface Versions {
+  readonly turnIndex: number
+  /** Oldest first. Some may have been deleted since. */
+  readonly conversationIds: readonly string[]
+  /** Which of them this conversation follows. */
+  readonly current: number
+}
 
 export interface Conversation {
   readonly id: string
@@ -16,6 +25,8 @@ export interface Conversation {
   readonly sandbox: Sandbox | null
   readonly isolate: Isolation | null
   readonly engine: Engine | null
+  readonly mode?: Mode
+  readonly fast?: boolean
   readonly createdAt: number
   readonly updatedAt: number
   readonly turnCount: number
@@ -24,6 +35,12 @@ export interface Conversation {
   readonly legacy: boolean
   /** `running` while any turn runs, else the last turn's state. `done` with no turn. */
   readonly state: TurnState
+  /** Codex is waiting for the user's approval or answer. */
+  readonly waiting?: boolean
+  /** It works in a git worktree of its own. */
+  readonly worktree?: boolean
+  /** Where it and other conversations are versions of one another, made by editing a message. */
+  readonly versions?: readonly Versions[]
   readonly archived: boolean
   /** One of its files cannot be read. */
   readonly damaged: boolean
@@ -127,7 +144,7 @@ export interface Accepted {
   readonly turnId: string
 }
 
-export interface TurnResult extends Accepted {
+export interface TurnResult extends Accepted, FailureDetails {
   readonly threadId: string | null
   readonly reply: string
   readonly state: TurnState

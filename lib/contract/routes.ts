@@ -1,5 +1,6 @@
 /** The route table. The host must have a handler for each row, and the panel takes its types from here. */
 import type { z } from 'zod'
+import { Preferences } from './preferences.ts'
 import * as In from './requests.ts'
 import type * as Out from './responses.ts'
 
@@ -19,11 +20,12 @@ export const GET = {
   status: takes(In.WorkspaceRequest).gives<Out.StatusResponse>(),
   models: takes(In.WorkspaceRequest).gives<Out.ModelsResponse>(),
   choices: takes(In.ChoicesRequest).gives<Out.ChoicesResponse>(),
+  preferences: takes(In.WorkspaceRequest).gives<Preferences>(),
   threads: takes(In.ThreadsRequest).gives<Out.ThreadsResponse>(),
   context: takes(In.ContextRequest).gives<Out.ContextResponse>(),
   call: takes(In.CallRequest).gives<Out.CallResponse>(),
   file: takes(In.FileRequest).gives<{ readonly path: string }>(),
-  events: takes(In.WorkspaceRequest).gives<never>(),
+  events: takes(In.EventsRequest).gives<never>(),
   export: takes(In.ExportRequest).gives<never>(),
   image: takes(In.ImageRequest).gives<never>(),
   script: takes(In.ScriptRequest).gives<never>(),
@@ -36,6 +38,7 @@ export const POST = {
   steer: takes(In.SteerRequest).gives<Out.SteerResponse>(),
   approve: takes(In.ApproveRequest).gives<Out.Done>(),
   cancel: takes(In.ConversationRequest).gives<Out.CancelResponse>(),
+  prefer: takes(Preferences).gives<Preferences>(),
   promote: takes(In.AddressRequest).gives<Out.MoveResponse>(),
   fork: takes(In.AddressRequest).gives<Out.MoveResponse>(),
   adopt: takes(In.AdoptRequest).gives<Out.AdoptResponse>(),

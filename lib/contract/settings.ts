@@ -14,6 +14,10 @@ export type Engine = z.infer<typeof Engine>
 /** The same, for files in which `Engine` is the thing that runs a turn. */
 export type EngineName = Engine
 
+/** In `plan`, Codex proposes a plan and changes nothing. */
+export const Mode = z.enum(['default', 'plan'])
+export type Mode = z.infer<typeof Mode>
+
 /** Models and efforts grow with each Codex release, so only their shape is checked here. */
 export const Slug = z
   .string()
@@ -38,6 +42,10 @@ export interface Settings {
   readonly sandbox: Sandbox
   readonly isolate: Isolation
   readonly engine: Engine
+  /** When this or `fast` is absent, the thread keeps what it has. */
+  readonly mode?: Mode
+  /** Codex's priority tier, which uses more quota. */
+  readonly fast?: boolean
 }
 
 export const Provider = z.object({

@@ -1,8 +1,9 @@
 /** A turn, as the store keeps it and as callers read it. */
 import { z } from 'zod'
-import { ERROR_STATUS, type ErrorCode } from './errors.ts'
+import { ERROR_STATUS, type ErrorCode, FAILURE_REASONS } from './errors.ts'
 import type { Item } from './items.ts'
-import { Engine, Isolation, RecordId, Sandbox, Slug, ThreadId } from './settings.ts'
+import { Material } from './material.ts'
+import { Engine, Isolation, Mode, RecordId, Sandbox, Slug, ThreadId } from './settings.ts'
 
 export const TurnState = z.enum(['queued', 'running', 'done', 'failed', 'cancelled', 'interrupted'])
 export type TurnState = z.infer<typeof TurnState>
@@ -45,6 +46,8 @@ export const TurnMeta = z.object({
   sandbox: Sandbox.nullable(),
   isolate: Isolation.nullable(),
   engine: Engine.nullable(),
+  mode: Mode.optional(),
+  fast: z.boolean().optional(),
   actualModel: Slug.nullable(),
   actualEffort: Slug.nullable(),
   actualSandbox: z.string().nullable(),
@@ -57,6 +60,16 @@ export const TurnMeta = z.object({
   images: z.array(RecordId).optional(),
   outputSchema: JsonSchema.optional(),
   review: ReviewTarget.optional(),
+  /** The turn compacts the thread, and sends no message. */
+  compact: z.boolean().optional(),
+  /** What GPT was given beside the prompt. */
+  material: z.array(Material).optional(),
+  /** The turn began a new thread in a conversation that had one. */
+  newThread: z.boolean().optional(),
+  /** The sender's id of the request. A repeat of it starts nothing. */
+  requestId: z.string().optional(),
+  /** Codex is waiting for the user's approval or answer. */
+  waiting: z.boolean().optional(),
   /** The DSH tool call that sent the turn. */
   callId: z.string().optional(),
   /** The bridge process that ran the turn. It names a lock, never a process id. */
@@ -70,6 +83,9 @@ export const TurnMeta = z.object({
     .enum(Object.keys(ERROR_STATUS) as ErrorCode[])
     .optional()
     .catch(undefined),
+  errorReason: z.enum(FAILURE_REASONS).optional().catch(undefined),
+  /** When the usage limit that failed the turn resets. */
+  resetsAt: z.number().optional(),
 })
 export type TurnMeta = z.infer<typeof TurnMeta>
 

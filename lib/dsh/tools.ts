@@ -30,7 +30,7 @@ interface Task {
 export function chatTool(ctx: Context, bridge: Bridge): Tool<Value> {
   return buildTool(ctx, bridge, CHAT_TOOL, (args) => {
     // An agent must not be the one who approves.
-    const request = parseRequest(SendRequest.omit({ approvalKey: true }), args)
+    const request = { ...parseRequest(SendRequest, args), approvalKey: undefined, requestId: undefined }
     const label = request.message.trim().slice(0, LABEL_CHARS).replaceAll(/\s+/g, ' ').toWellFormed()
     return { label, start: (workspace, caller) => send(workspace, request, caller) }
   })

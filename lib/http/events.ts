@@ -9,7 +9,8 @@ const MAX_BACKLOG_BYTES = 16 * 1024 * 1024
 
 /** The stream ends when the bridge closes, so that subscribers connect to whatever serves the routes next. */
 export function streamEvents(
-  { subscribe, closing }: Needs<'subscribe' | 'closing'>,
+  { subscribe, closing, approvers }: Needs<'subscribe' | 'closing' | 'approvers'>,
+  browserId: string | undefined,
   response: ServerResponse,
 ): Response {
   const write = (text: string): void => {
@@ -24,11 +25,13 @@ export function streamEvents(
   })
   write(': connected\n\n')
   const unsubscribe = subscribe((event) => write(`data: ${JSON.stringify(event)}\n\n`))
+  const disconnect = browserId === undefined ? undefined : approvers.connect(browserId)
   const timer = setInterval(() => write(': alive\n\n'), KEEP_ALIVE_MS)
   const end = (): void => void response.end()
   closing.addEventListener('abort', end)
   response.on('close', () => {
     unsubscribe()
+    disconnect?.()
     clearInterval(timer)
     closing.removeEventListener('abort', end)
   })

@@ -6,6 +6,7 @@ import { edit, list, read, remove } from '../bridge/conversations/records.ts'
 import { fork, listThreads, promote } from '../bridge/conversations/threads.ts'
 import { choices } from '../bridge/inspect/choices.ts'
 import { context, models, status } from '../bridge/inspect/status.ts'
+import { readPreferences, savePreferences } from '../bridge/preferences.ts'
 import type { ActiveTurn } from '../bridge/turn/active-turn.ts'
 import type { Caller } from '../bridge/turn/caller.ts'
 import { approve, cancel, steer } from '../bridge/turn/control.ts'
@@ -38,10 +39,11 @@ export const GET_HANDLERS: Handlers<typeof GET> = {
   models,
   choices,
   context,
+  preferences: readPreferences,
   threads: listThreads,
   call: (workspace, { callId }) => findCall(workspace, callId),
   file: (workspace, { path }) => findPlainFile(workspace.path, path),
-  events: (workspace, _request, connection) => streamEvents(workspace, connection),
+  events: (workspace, { browserId }, connection) => streamEvents(workspace, browserId, connection),
   script: (_workspace, { name }) => serveScript(name),
   async export(workspace, request) {
     const { fileName, mediaType, text } = await exportConversation(workspace, request)
@@ -65,6 +67,7 @@ export const POST_HANDLERS: Handlers<typeof POST> = {
   steer,
   approve,
   cancel: (workspace, { conversationId }) => cancel(workspace, conversationId),
+  prefer: savePreferences,
   promote,
   fork,
   async adopt(workspace, request) {
@@ -79,12 +82,13 @@ export const POST_HANDLERS: Handlers<typeof POST> = {
 /** The turn belongs to the bridge, not to the connection: a caller that hangs up does not stop it. */
 function startingTurn<Request>(
   start: (workspace: Workspace, request: Request, caller: Caller) => Promise<ActiveTurn>,
-): RouteHandler<Request & { readonly wait: boolean }, never> {
+): RouteHandler<Request & { readonly wait: boolean; readonly requestId?: string }, never> {
   return async (workspace, request, connection) => {
     const isWaiting = (): boolean => request.wait && !connection.closed
-    const { conversationId, id: turnId, finished } = await start(workspace, request, { isWaiting })
+    const turn = await start(workspace, request, { isWaiting })
+    const { conversationId, id: turnId } = turn
     if (!request.wait) return Response.json({ conversationId, turnId } satisfies Accepted, { status: 202 })
-    const result = buildResult(await finished)
+    const result = buildResult(await turn.waitForEnd())
     return Response.json(result, { status: result.code ? ERROR_STATUS[result.code] : 200 })
   }
 }

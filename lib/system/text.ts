@@ -18,3 +18,12 @@ export function titleOf(message: string): string {
   const line = (/\S.{0,500}/u.exec(message)?.[0] ?? '').replaceAll(/[\s\p{Cc}]+/gu, ' ').trim()
   return line.length > TITLE_CHARS ? `${head(line, TITLE_CHARS - 1)}…` : line
 }
+
+/** Cuts a text to about `maxChars` by leaving out its middle. A quarter goes to the beginning, and the rest to the end. */
+export function keepEnds(text: string, maxChars: number): { text: string; omittedChars: number } {
+  if (text.length <= maxChars) return { text, omittedChars: 0 }
+  const start = head(text, Math.floor(maxChars / 4))
+  const end = text.slice(start.length - maxChars).replace(/^[\udc00-\udfff]/, '')
+  const omittedChars = text.length - start.length - end.length
+  return { text: `${start}\n\n[${omittedChars} characters are left out here.]\n\n${end}`, omittedChars }
+}

@@ -112,3 +112,21 @@ test('doctor passes a healthy set-up, and gives each fault its remedy', async ({
   expect(stdout).toMatch(/FAIL +login .*codex login[\s\S]*FAIL +store .*torn/)
   expect(readFileSync(join(world.workspace, '.bridge/inbox/torn.json'), 'utf8')).toBe('{"state":')
 })
+
+test('an output schema is read from a file as PowerShell saves it, and a bad one is named', async ({ world }) => {
+  const schema = { type: 'object', description: '数量', properties: {}, required: [], additionalProperties: false }
+  writeFileSync(join(world.workspace, 'schema.json'), `\uFEFF${JSON.stringify(schema)}\r\n`, 'utf16le')
+  for (const command of ['send', 'run']) {
+    world.model.script(command, say('{"n":2}'))
+    const { stdout } = await cli(world, [command, '--json', '--output-schema', 'schema.json', command])
+    expect(JSON.parse(stdout).structured).toEqual({ n: 2 })
+    expect(world.model.received(command).body.text.format.schema).toEqual(schema)
+  }
+  writeFileSync(join(world.workspace, 'list.json'), '[]')
+  for (const file of ['list.json', 'missing.json']) {
+    expect(await cli(world, ['send', '--output-schema', file, 'hello'])).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining(file),
+    })
+  }
+})

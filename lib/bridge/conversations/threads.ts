@@ -61,7 +61,7 @@ async function afterEarlierTurns(
 /** The copy has files of its own, so that deleting either conversation leaves the other whole. */
 async function copyTurn(store: Store, turn: Turn, target: { conversationId: string; threadId: string }): Promise<void> {
   const id = newId('m', turn.at)
-  const { host: _host, callId: _callId, images: names = [], ...meta } = turn.meta
+  const { host: _host, callId: _callId, requestId: _requestId, images: names = [], ...meta } = turn.meta
   const images = names.flatMap((name) => {
     try {
       return store.readImage(name)

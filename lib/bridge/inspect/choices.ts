@@ -3,17 +3,22 @@ import type { ChoicesRequest } from '../../contract/requests.ts'
 import type { ChoicesResponse } from '../../contract/responses.ts'
 import { Sandbox } from '../../contract/settings.ts'
 import { logged } from '../../system/log.ts'
+import { readPreferences } from '../preferences.ts'
 import { narrowest, settle } from '../turn/settle.ts'
 import type { Needs } from '../workspace.ts'
 
 export async function choices(
-  workspace: Needs<'path' | 'store' | 'codex' | 'options'>,
+  workspace: Needs<'path' | 'store' | 'codex' | 'options' | 'stateDirectory'>,
   { conversationId, defaultEngine, ...picks }: ChoicesRequest,
 ): Promise<ChoicesResponse> {
   const { store, codex, options } = workspace
   const last = conversationId === undefined ? undefined : await store.conversation(conversationId)
-  const engine = picks.engine ?? last?.engine ?? (options.engineIsExplicit ? undefined : defaultEngine)
-  const request = { ...picks, engine, lenient: true, engineFallback: true, canApprove: true }
+  const { reviewGate: _reviewGate, ...preferred } = last ? {} : await readPreferences(workspace)
+  // An effort that was set beside one model is not meant for another.
+  if (picks.model !== undefined && picks.model !== (preferred.model ?? picks.model)) preferred.reasoning = undefined
+  const engine =
+    picks.engine ?? last?.engine ?? preferred.engine ?? (options.engineIsExplicit ? undefined : defaultEngine)
+  const request = { ...preferred, ...picks, engine, lenient: true, engineFallback: true, canApprove: true }
   const { settings, engineProblem = null } = await settle(workspace, request, last)
 
   // Where the settings leave the choice to Codex, the composer shows what Codex is expected to choose.

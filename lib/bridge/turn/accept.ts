@@ -1,6 +1,7 @@
 /** Accepts a turn: checks it, settles its settings, gives it a place in its conversation's queue, and writes its prompt. */
 import { BridgeError } from '../../contract/errors.ts'
 import { LIMITS } from '../../contract/limits.ts'
+import type { Material } from '../../contract/material.ts'
 import type { Address, Choices } from '../../contract/requests.ts'
 import type { Conversation } from '../../contract/responses.ts'
 import { type JsonSchema, type ReviewTarget, type TurnMeta, turnOf, UNKNOWN_META } from '../../contract/turn.ts'
@@ -10,6 +11,7 @@ import { adopt, findByAddress, requireThread } from '../conversations/address.ts
 import { exclusively, joinQueue, type Needs, type Workspace } from '../workspace.ts'
 import { ActiveTurn } from './active-turn.ts'
 import type { Caller } from './caller.ts'
+import { refuseOverlongMessage } from './material.ts'
 import { type Inherited, type Settled, settle } from './settle.ts'
 
 export interface Submission extends Address, Choices {
@@ -17,7 +19,13 @@ export interface Submission extends Address, Choices {
   readonly images?: readonly Image[]
   readonly outputSchema?: JsonSchema
   readonly review?: ReviewTarget
+  readonly compact?: boolean
+  readonly material?: readonly Material[]
+  readonly newThread?: boolean
+  readonly engineFallback?: boolean
   readonly approvalKey?: string
+  readonly browserId?: string
+  readonly requestId?: string
 }
 
 export interface AcceptedTurn extends Settled {
@@ -40,7 +48,7 @@ export async function accept(workspace: Workspace, submission: Submission, calle
   // Under this lock, messages keep their order, each inherits from the one before, and no delete comes in between.
   return exclusively(workspace, 'edit', async () => {
     const conversation = await findByAddress(workspace, submission)
-    if (conversation.threadId === null) await refuseLostHistory(workspace, conversation)
+    if (conversation.threadId === null && !submission.newThread) await refuseLostHistory(workspace, conversation)
     return record(workspace, submission, caller, conversation)
   })
 }
@@ -52,7 +60,7 @@ async function record(
   conversation: Conversation | undefined,
 ): Promise<AcceptedTurn> {
   const { store, turns, hosts, closing } = workspace
-  const { message, images = [], outputSchema, review, approvalKey } = submission
+  const { message, images = [], approvalKey, browserId } = submission
   const settled = await settleSubmission(workspace, submission, conversation, caller)
   closing.throwIfAborted()
   if (turns.all().length >= LIMITS.unfinishedTurns) {
@@ -73,15 +81,15 @@ async function record(
     threadId: conversation?.threadId ?? null,
     host: hosts.id,
     ...(images.length > 0 && { images: imageNames(id, images) }),
-    ...(outputSchema && { outputSchema }),
-    ...(review && { review }),
-    ...(caller.callId && { callId: caller.callId }),
+    ...describeExtras(submission, caller),
   }
+  refuseOverlongMessage({ meta, prompt: message })
+  const askable = { askForApproval: caller.askForApproval, panel: approvalKey ? { approvalKey, browserId } : undefined }
   const ticket = joinQueue(workspace, meta.conversationId)
   const turn = new ActiveTurn(workspace, turnOf({ meta, prompt: message }), {
     capabilities: settled.engine.capabilities,
     signals: caller.signal ? [closing, caller.signal] : [closing],
-    approvalKey: settled.attended ? approvalKey : undefined,
+    askable: settled.attended ? askable : {},
   })
   turns.add(turn)
   try {
@@ -95,13 +103,28 @@ async function record(
   return { ...settled, turn, ticket, opensConversation: conversation === undefined, submission, caller }
 }
 
+/** The fields of a turn's record that most turns do not have. */
+function describeExtras(submission: Submission, { callId }: Caller): Partial<TurnMeta> {
+  const { outputSchema, review, compact, material = [], newThread, requestId } = submission
+  return {
+    ...(outputSchema && { outputSchema }),
+    ...(review && { review }),
+    ...(compact && { compact }),
+    ...(material.length > 0 && { material: [...material] }),
+    ...(newThread && { newThread }),
+    ...(requestId && { requestId }),
+    ...(callId && { callId }),
+  }
+}
+
 function settleSubmission(
   workspace: Workspace,
   submission: Submission,
   last: Inherited | undefined,
   caller: Caller,
 ): Promise<Settled> {
-  return settle(workspace, { ...submission, canApprove: submission.approvalKey !== undefined }, last, caller)
+  const canApprove = submission.approvalKey !== undefined || caller.askForApproval !== undefined
+  return settle(workspace, { ...submission, canApprove }, last, caller)
 }
 
 /** A conversation with replies and no thread must not go on as though Codex remembered them. */

@@ -1,22 +1,15 @@
 /** A turn of this process that has not ended. Callers use it to follow, steer and stop the turn. */
 import type { Capabilities, Steer, TurnEnd } from '../../codex/index.ts'
-import type { Options } from '../../config.ts'
 import { BridgeError } from '../../contract/errors.ts'
 import type { Turn, TurnMeta } from '../../contract/turn.ts'
-import { Approvals } from './approvals.ts'
+import { type ApprovalContext, Approvals, type Askable } from './approvals.ts'
 import { Recorder, type RecordTarget } from './recorder.ts'
-
-interface TurnWorkspace extends RecordTarget {
-  readonly path: string
-  readonly options: Options
-}
 
 interface TurnControls {
   readonly capabilities: Capabilities
   /** Each of these stops the turn. */
   readonly signals: readonly AbortSignal[]
-  /** Absent when nobody can be asked for approval. */
-  readonly approvalKey: string | undefined
+  readonly askable: Askable
 }
 
 export class ActiveTurn {
@@ -34,21 +27,27 @@ export class ActiveTurn {
   /** The turn's final record. It never rejects. */
   readonly finished = this.#finished.promise
 
-  constructor(workspace: TurnWorkspace, record: Turn, { capabilities, signals, approvalKey }: TurnControls) {
+  constructor(
+    workspace: RecordTarget & ApprovalContext,
+    record: Turn,
+    { capabilities, signals, askable }: TurnControls,
+  ) {
     this.id = record.id
     this.conversationId = record.meta.conversationId
     this.workspacePath = workspace.path
     this.capabilities = capabilities
     this.signal = AbortSignal.any([this.#stop.signal, ...signals])
     this.recorder = new Recorder(workspace, record, (error) => this.fail(error))
-    this.approvals = new Approvals(approvalKey, workspace.options.approvalTimeoutMs, (item) =>
-      this.recorder.progress({ type: 'item', item }),
-    )
+    this.approvals = new Approvals(workspace, askable, this.recorder)
   }
 
   /** The turn as it is now. */
   get record(): Turn {
     return this.recorder.turn
+  }
+
+  waitForEnd(): Promise<Turn> {
+    return this.finished
   }
 
   cancel(): void {
@@ -65,10 +64,10 @@ export class ActiveTurn {
   }
 
   /** Resolves to `false` when the turn ended first. */
-  async steer(text: string): Promise<boolean> {
+  async steer(text: string, itemId?: string): Promise<boolean> {
     const steer = await this.#steer.promise
     const steered = (await steer?.(text)) ?? false
-    if (steered) this.recorder.note('steer', text)
+    if (steered) this.recorder.note('steer', text, itemId)
     return steered
   }
 
@@ -99,6 +98,8 @@ export class ActiveTurn {
       duration_s: startedAt === null ? null : (Date.now() - startedAt) / 1000,
       ...(signal && { signal }),
       ...(failure && { error: failure.message, errorCode: failure.code }),
+      ...(failure?.reason && { errorReason: failure.reason }),
+      ...(failure?.resetsAt && { resetsAt: failure.resetsAt }),
     }
   }
 }

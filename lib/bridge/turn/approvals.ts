@@ -1,25 +1,43 @@
-/** One turn's questions to the person in the panel. Whatever is not a yes from that person is a no. */
+/** One turn's requests to the user. Whatever is not a yes from that person is a no. */
 import { hash } from 'node:crypto'
 import type { Verdict } from '../../codex/index.ts'
+import type { Options } from '../../config.ts'
 import { BridgeError } from '../../contract/errors.ts'
 import type { Answers, Ask, Item } from '../../contract/items.ts'
 import type { ApproveRequest } from '../../contract/requests.ts'
+import { logged } from '../../system/log.ts'
+import type { Approvers, PanelApprover } from './approvers.ts'
+import type { Caller } from './caller.ts'
+import type { Recorder } from './recorder.ts'
+
+/** How often to look whether a page that can answer is open. */
+const PRESENCE_CHECK_MS = 1000
 
 type Approval = Extract<Item, { type: 'approval' }>
 type Decide = (decision: Approval['decision'], answers?: Answers) => void
 
+export interface ApprovalContext {
+  readonly path: string
+  readonly options: Pick<Options, 'approvalTimeoutMs' | 'approvalTimeoutIsExplicit'>
+  readonly approvers: Approvers
+}
+
+/** Who can be asked. With neither, every request is denied. */
+export interface Askable extends Pick<Caller, 'askForApproval'> {
+  readonly panel?: PanelApprover
+}
+
 export class Approvals {
-  readonly #key: string | undefined
-  readonly #timeoutMs: number
-  readonly #record: (approval: Approval) => void
-  readonly #pending = new Map<string, Decide>()
+  readonly #context: ApprovalContext
+  readonly #askable: Askable
+  readonly #recorder: Recorder
+  readonly #pending = new Map<string, { readonly ask: Ask; readonly decide: Decide }>()
   #count = 0
 
-  /** With no `key`, no one is there to ask. */
-  constructor(key: string | undefined, timeoutMs: number, record: (approval: Approval) => void) {
-    this.#key = key
-    this.#timeoutMs = timeoutMs
-    this.#record = record
+  constructor(context: ApprovalContext, askable: Askable, recorder: Recorder) {
+    this.#context = context
+    this.#askable = askable
+    this.#recorder = recorder
   }
 
   /** Whether Codex is waiting for an answer. */
@@ -27,37 +45,75 @@ export class Approvals {
     return this.#pending.size > 0
   }
 
+  /** `withdrawn` aborts when Codex no longer waits for the answer. */
   ask(ask: Ask, withdrawn: AbortSignal): Promise<Verdict> {
     const approval = { type: 'approval', id: `approval-${++this.#count}`, ask } as const
-    if (this.#key === undefined || ask.kind === 'unknown') {
-      this.#record({ ...approval, decision: this.#key === undefined ? 'unattended' : 'denied' })
-      return Promise.resolve({ allow: false })
+    const decision = withdrawn.aborted ? 'expired' : this.#decideAtOnce(ask)
+    if (decision) {
+      this.#record({ ...approval, decision })
+      return Promise.resolve({ allow: decision === 'allowed' })
     }
     return new Promise((resolve) => {
+      const decided = new AbortController()
       const decide: Decide = (decision, answers) => {
         if (!this.#pending.delete(approval.id)) return
-        clearTimeout(timer)
+        decided.abort()
         this.#record({ ...approval, decision, ...(answers && { answers: withoutSecrets(ask, answers) }) })
         resolve({ allow: decision === 'allowed', answers })
       }
-      const timer = setTimeout(() => decide('expired'), this.#timeoutMs)
-      withdrawn.addEventListener('abort', () => decide('expired'))
-      this.#pending.set(approval.id, decide)
+      this.#pending.set(approval.id, { ask, decide })
       this.#record({ ...approval, decision: 'pending' })
+      withdrawn.addEventListener('abort', () => decide('expired'), { signal: decided.signal })
+      this.#expireWhenUnanswered(() => decide('expired'), decided.signal)
+      void this.#askable
+        .askForApproval?.(ask, decided.signal)
+        .catch(logged('DSH could not ask for an approval', 'unattended' as const))
+        .then(decide)
     })
   }
 
-  answer({ itemId, approvalKey, allow, answers }: ApproveRequest): void {
+  answer({ itemId, approvalKey, allow, remember, answers }: ApproveRequest): void {
+    const key = this.#askable.panel?.approvalKey
     // Compared as hashes, so that the time taken tells nothing about the key.
-    if (this.#key === undefined || hash('sha256', approvalKey) !== hash('sha256', this.#key)) {
-      throw new BridgeError(
-        'not_approver',
-        'Only the browser that sent this turn can answer its requests. Answer there.',
-      )
+    if (key === undefined || hash('sha256', approvalKey) !== hash('sha256', key)) {
+      const message = 'Only the browser that sent this turn can answer its requests. Answer there.'
+      throw new BridgeError('not_approver', message)
     }
-    const decide = this.#pending.get(itemId)
-    if (decide === undefined) throw notWaiting()
-    decide(allow ? 'allowed' : 'denied', allow ? answers : undefined)
+    const pending = this.#pending.get(itemId)
+    if (pending === undefined) throw notWaiting()
+    if (allow && remember) this.#context.approvers.remember(this.#scope(), pending.ask)
+    pending.decide(allow ? 'allowed' : 'denied', allow ? answers : undefined)
+  }
+
+  #decideAtOnce(ask: Ask): Approval['decision'] | undefined {
+    const { panel, askForApproval } = this.#askable
+    if (!panel && !askForApproval) return 'unattended'
+    if (ask.kind === 'unknown') return 'denied'
+    return this.#context.approvers.isRemembered(this.#scope(), ask) ? 'allowed' : undefined
+  }
+
+  /** Unless the user set the limit, the clock starts again for as long as someone can answer. */
+  #expireWhenUnanswered(expire: () => void, decided: AbortSignal): void {
+    const { approvalTimeoutMs, approvalTimeoutIsExplicit } = this.#context.options
+    const { panel, askForApproval } = this.#askable
+    const timer = setTimeout(expire, approvalTimeoutMs)
+    const extend = (): void => {
+      if (askForApproval || this.#context.approvers.isConnected(panel?.browserId)) timer.refresh()
+    }
+    const checks = approvalTimeoutIsExplicit ? undefined : setInterval(extend, PRESENCE_CHECK_MS)
+    decided.addEventListener('abort', () => {
+      clearTimeout(timer)
+      clearInterval(checks)
+    })
+  }
+
+  #scope(): string {
+    return [this.#context.path, this.#recorder.turn.meta.conversationId, this.#askable.panel?.approvalKey].join('\n')
+  }
+
+  #record(item: Approval): void {
+    this.#recorder.progress({ type: 'item', item })
+    this.#recorder.update({ waiting: this.isWaiting || undefined })
   }
 }
 

@@ -1,4 +1,5 @@
 /** Who sends a turn, beyond what their request says. */
+import type { Ask } from '../../contract/items.ts'
 import type { Sandbox } from '../../contract/settings.ts'
 
 export interface Caller {
@@ -12,4 +13,6 @@ export interface Caller {
   readonly callId?: string
   /** Whether the caller is still blocked until the turn ends. Without it, nobody is. */
   isWaiting?(): boolean
+  /** Asks the user in the caller's own way. `unattended` means that it could not ask. `signal` takes the question back. */
+  askForApproval?(ask: Ask, signal: AbortSignal): Promise<'allowed' | 'denied' | 'unattended'>
 }

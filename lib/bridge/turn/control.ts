@@ -4,12 +4,15 @@ import { BridgeError } from '../../contract/errors.ts'
 import type { ApproveRequest, SteerRequest } from '../../contract/requests.ts'
 import type { CancelResponse, Done, SteerResponse } from '../../contract/responses.ts'
 import { logged } from '../../system/log.ts'
-import type { Needs, Workspace } from '../workspace.ts'
+import { exclusively, type Needs, type Workspace } from '../workspace.ts'
 import type { ActiveTurn } from './active-turn.ts'
 import type { ActiveTurns } from './active-turns.ts'
 import { notWaiting } from './approvals.ts'
 import { type Recovering, recover, refuseForeignTurns } from './recovery.ts'
 import { startTurn } from './turn.ts'
+
+/** How many of the newest turns are searched for a steer that is sent again. */
+const REPEAT_SEARCH_TURNS = 10
 
 /** Stops the running turn and drops the queued ones. Resolves once they have stopped. */
 export async function cancel(workspace: Needs<Recovering>, id: string): Promise<CancelResponse> {
@@ -36,7 +39,23 @@ async function cancelTurns(conversationId: string, turns: readonly ActiveTurn[])
   return { ok: true, conversationId, cancelledTurnIds }
 }
 
+/** A repeat of a request with the same `requestId` gives the first one's answer. */
 export async function steer(workspace: Workspace, request: SteerRequest): Promise<SteerResponse> {
+  const { requestId } = request
+  if (requestId === undefined) return steerOrSend(workspace, request)
+  return exclusively(workspace, `request:${requestId}`, async () => {
+    const { id: conversationId } = await workspace.store.conversation(request.conversationId)
+    const itemId = `steer-${requestId}`
+    const { turns } = await workspace.store.readPage(conversationId, { limit: REPEAT_SEARCH_TURNS })
+    const steered = turns.find(({ items }) => items.some(({ id }) => id === itemId))
+    const first = steered ?? turns.find(({ meta }) => meta.requestId === requestId)
+    return first
+      ? { conversationId, turnId: first.id, steered: first === steered }
+      : steerOrSend(workspace, request, itemId)
+  })
+}
+
+async function steerOrSend(workspace: Workspace, request: SteerRequest, itemId?: string): Promise<SteerResponse> {
   const { path, store, turns, codex } = workspace
   const { id: conversationId, engine } = await store.conversation(request.conversationId)
   const [turn] = turns.inConversation(path, conversationId)
@@ -45,7 +64,7 @@ export async function steer(workspace: Workspace, request: SteerRequest): Promis
   if (!capabilities?.steers) {
     throw new BridgeError('not_live', 'Only a turn on the live engine can be steered. Use /send to queue the message.')
   }
-  if (turn?.record.state === 'running' && (await turn.steer(request.message))) {
+  if (turn?.record.state === 'running' && (await turn.steer(request.message, itemId))) {
     return { conversationId, turnId: turn.id, steered: true }
   }
   return { conversationId, turnId: (await startTurn(workspace, request)).id, steered: false }

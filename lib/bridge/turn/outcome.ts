@@ -9,7 +9,10 @@ export function turnEvent(turn: Turn): BridgeEvent {
 }
 
 /** The turn with nothing left running or pending in it. */
-export function endTurn({ meta, prompt, items }: Turn, changes: Partial<TurnMeta>): Turn {
+export function endTurn(
+  { meta: { waiting: _waiting, ...meta }, prompt, items }: Turn,
+  changes: Partial<TurnMeta>,
+): Turn {
   const settled = items
     // Codex announces the error that ends a turn as a warning first.
     .filter(
@@ -46,6 +49,8 @@ export function buildResult({ id, state, reply, items, meta }: Turn): TurnResult
     changedFiles: changedFiles(items),
     ...(structured !== undefined && { structured }),
     ...(meta.error !== undefined && { error: meta.error, code: meta.errorCode ?? 'codex_failed' }),
+    ...(meta.errorReason && { reason: meta.errorReason }),
+    ...(meta.resetsAt && { resetsAt: meta.resetsAt }),
   }
 }
 

@@ -2,6 +2,7 @@
 import type { OutputStream } from '../../codex/index.ts'
 import { BridgeError } from '../../contract/errors.ts'
 import type { Item, Progress } from '../../contract/items.ts'
+import type { Material } from '../../contract/material.ts'
 import { applyProgress, replyOf } from '../../contract/progress.ts'
 import type { BridgeEvent } from '../../contract/responses.ts'
 import { type Turn, type TurnMeta, turnOf } from '../../contract/turn.ts'
@@ -23,6 +24,7 @@ export class Recorder {
   #meta: TurnMeta
   #items: readonly Item[] = []
   #seq = 0
+  #isFinished = false
   #log: TurnLog | undefined
   #saving: Promise<void> = Promise.resolve()
 
@@ -64,11 +66,17 @@ export class Recorder {
 
   /** Saves in the background, so that Codex does not wait for the disk. */
   update(changes: Partial<TurnMeta>): void {
+    if (this.#isFinished) return
     if (Object.entries(changes).every(([key, value]) => this.#meta[key as keyof TurnMeta] === value)) return
     this.#meta = { ...this.#meta, ...changes }
     const { turn } = this
     this.#saving = this.#saving.then(() => this.#target.store.saveTurn(turn)).catch(this.#onWriteError)
     this.announce()
+  }
+
+  /** Adds to what GPT is given beside the prompt. */
+  addMaterial(material: readonly Material[]): void {
+    if (material.length > 0) this.update({ material: [...(this.#meta.material ?? []), ...material] })
   }
 
   progress(progress: Progress): void {
@@ -81,8 +89,8 @@ export class Recorder {
   }
 
   /** Adds a step of our own. */
-  note(type: 'warning' | 'steer', text: string): void {
-    this.progress({ type: 'item', item: { type, id: `${type}-${this.#seq + 1}`, text } })
+  note(type: 'warning' | 'steer', text: string, id = `${type}-${this.#seq + 1}`): void {
+    this.progress({ type: 'item', item: { type, id, text } })
   }
 
   log(stream: OutputStream | 'journal', line: string): void {
@@ -95,6 +103,7 @@ export class Recorder {
 
   /** Saves the final record. A turn that cannot be saved still reaches its caller, with its reply and the cause. */
   async finish(changes: Partial<TurnMeta>): Promise<Turn> {
+    this.#isFinished = true
     this.#log?.close()
     this.#log = undefined
     await this.#saving

@@ -5,6 +5,7 @@ import { isUnfinished, type Turn } from '../../contract/turn.ts'
 import { promptHash } from '../../store/store.ts'
 import { logged } from '../../system/log.ts'
 import { exclusively, type Locking, type Needs } from '../workspace.ts'
+import { composeMessage } from './material.ts'
 import { endTurn } from './outcome.ts'
 
 const INTERRUPTED = {
@@ -56,7 +57,7 @@ async function findEnd({ codex }: Needs<'codex'>, turn: Turn): Promise<Turn> {
   const { threadId, startedAt } = turn.meta
   // A turn that never left the queue must not be taken for an earlier one with the same words.
   if (threadId === null || startedAt === null) return endTurn(turn, INTERRUPTED)
-  const isOurMessage = (text: string): boolean => promptHash(text) === promptHash(turn.prompt)
+  const isOurMessage = (text: string): boolean => promptHash(text) === promptHash(composeMessage(turn))
   const { facts, completed } = await codex.findAbandonedTurn({ threadId, startedAt, isOurMessage })
   if (completed === undefined) return endTurn(turn, { ...facts, ...INTERRUPTED })
 

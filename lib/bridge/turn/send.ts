@@ -5,6 +5,7 @@ import type { Workspace } from '../workspace.ts'
 import type { ActiveTurn } from './active-turn.ts'
 import type { Caller } from './caller.ts'
 import { loadImages } from './images.ts'
+import { fileMaterial } from './material.ts'
 import { startTurn } from './turn.ts'
 
 export async function send(
@@ -12,21 +13,24 @@ export async function send(
   request: Omit<SendRequest, 'wait'>,
   caller?: Caller,
 ): Promise<ActiveTurn> {
-  return startTurn(workspace, { ...request, images: await loadImages(request.images ?? [], workspace.path) }, caller)
+  const images = await loadImages(request.images ?? [], workspace.path)
+  return startTurn(workspace, { ...request, images, material: request.files?.map(fileMaterial) }, caller)
 }
 
 export async function retry(workspace: Workspace, request: RetryRequest, caller?: Caller): Promise<ActiveTurn> {
   const { store } = workspace
   const { id } = await store.conversation(request.conversationId)
   const [turn] = await store.readTurns([request.turnId])
-  if (turn?.meta.conversationId !== id || turn.prompt === '') {
+  if (turn?.meta.conversationId !== id || (turn.prompt === '' && !turn.meta.images && !turn.meta.material)) {
     throw new BridgeError('not_found', `Conversation ${id} has no message ${request.turnId} to send again.`)
   }
-  const { images = [], outputSchema, review } = turn.meta
+  const { images = [], outputSchema, review, compact, material } = turn.meta
   const submission = {
     ...request,
     message: turn.prompt,
     images: images.map((name) => store.readImage(name)),
+    material: material?.filter(({ kind }) => kind === 'file'),
+    compact,
     outputSchema: checkOutputSchema(outputSchema),
     // A review always starts a thread, and so a conversation.
     ...(review && { review, conversationId: undefined, sandbox: 'read-only' as const }),

@@ -20,7 +20,7 @@ export interface SettingsRequest extends Choices {
 }
 
 /** What a conversation last used. */
-export type Inherited = Partial<Pick<Conversation, keyof Settings | 'state'>>
+export type Inherited = Partial<Pick<Conversation, keyof Settings | 'state' | 'threadId'>>
 
 export interface Settled {
   readonly settings: Settings
@@ -48,14 +48,33 @@ export async function settle(
   const attended = request.canApprove === true && narrowest(options.maxSandbox, caller.ceiling) !== 'read-only'
   const sandbox = settleSandbox(options, request, last, caller, warnings)
   const isolate = request.isolate ?? last.isolate ?? options.isolate
+  const mode = request.mode ?? last.mode
+  const fast = request.fast ?? last.fast
 
-  const needs = { cwd: path, isolate, sandbox, attended, isReview: request.review !== undefined }
+  const needs = {
+    cwd: path,
+    threadId: last.threadId ?? null,
+    isolate,
+    sandbox,
+    mode,
+    fast,
+    attended,
+    isReview: request.review !== undefined,
+  }
   const { engine, problem, refusal } = codex.engines.choose(request.engine ?? last.engine ?? options.engine, needs)
   if (refusal && !request.engineFallback) throw refusal
   if (problem) warnings.push(problem.message)
 
   const { model, reasoning } = await settleModel(workspace, request, last, isolate, warnings)
-  const settings = { model, reasoning, sandbox, isolate, engine: engine.name }
+  const settings = {
+    model,
+    reasoning,
+    sandbox,
+    isolate,
+    engine: engine.name,
+    ...(mode && { mode }),
+    ...(fast !== undefined && { fast }),
+  }
   return { settings, engine, engineProblem: problem, attended, warnings }
 }
 

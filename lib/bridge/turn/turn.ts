@@ -7,6 +7,8 @@ import { releaseAfterIndexing, type Workspace } from '../workspace.ts'
 import { type AcceptedTurn, accept, type Submission } from './accept.ts'
 import type { ActiveTurn } from './active-turn.ts'
 import type { Caller } from './caller.ts'
+import { composeMessage } from './material.ts'
+import { buildTranscript, isStuckOnFailedModel } from './new-thread.ts'
 import { recover } from './recovery.ts'
 import { TimeLimit } from './time-limit.ts'
 
@@ -32,9 +34,11 @@ async function runTurn(workspace: Workspace, accepted: AcceptedTurn): Promise<vo
     await ticket.wait(signal)
     freeSlot = await workspace.slots.take(signal)
     const conversation = await readConversation(workspace, accepted)
+    const threadId = await chooseThread(workspace, accepted, conversation)
+    const spec = buildSpec(workspace, accepted, threadId, conversation?.title ?? '')
 
     // Run. The recorder writes each step to the journal, and sends it to subscribers.
-    for await (const event of engine.run(buildSpec(workspace, accepted, conversation), signal)) {
+    for await (const event of engine.run(spec, signal)) {
       switch (event.type) {
         case 'started':
           recorder.start(warnings)
@@ -68,6 +72,12 @@ async function runTurn(workspace: Workspace, accepted: AcceptedTurn): Promise<vo
           end = event.end
       }
     }
+    const newThreadId = turn.record.meta.threadId
+    if (conversation?.threadId && !threadId && newThreadId && end?.facts.threadId !== null) {
+      await moveThread(workspace, conversation, newThreadId).catch(
+        logged('A conversation could not be moved to its new thread'),
+      )
+    }
   } catch (cause) {
     end = neverRan(cause)
   }
@@ -78,9 +88,10 @@ async function runTurn(workspace: Workspace, accepted: AcceptedTurn): Promise<vo
   await turn.finish(end ?? neverRan('the engine gave no end'))
   await releaseAfterIndexing(workspace, ticket)
 
+  const { approvalKey, browserId } = submission
   // A steer that the model never got becomes the next turn. Its text is in this turn's record in any case.
   for (const message of signal.aborted ? [] : (end?.unreadSteers ?? [])) {
-    const next = { conversationId: turn.conversationId, message, approvalKey: submission.approvalKey }
+    const next = { conversationId: turn.conversationId, message, approvalKey, browserId }
     await startTurn(workspace, next, { ...caller, isWaiting: undefined }).catch(
       logged('A steer could not be sent again'),
     )
@@ -96,18 +107,33 @@ async function readConversation(workspace: Workspace, accepted: AcceptedTurn): P
   return workspace.store.conversation(accepted.turn.conversationId)
 }
 
+/** The thread to continue, or `null` for a new one. A new one in the place of an old one is given the transcript. */
+async function chooseThread(
+  workspace: Workspace,
+  { turn, settings }: AcceptedTurn,
+  conversation: Conversation | undefined,
+): Promise<string | null> {
+  if (conversation === undefined) return null
+  const isNew = turn.record.meta.newThread || (await isStuckOnFailedModel(workspace, conversation, settings.model))
+  if (!isNew) return conversation.threadId
+  turn.recorder.update({ newThread: true, threadId: null })
+  turn.recorder.addMaterial(await buildTranscript(workspace, turn.record))
+  return null
+}
+
 function buildSpec(
   { path, store }: Workspace,
   accepted: AcceptedTurn,
-  conversation: Conversation | undefined,
+  threadId: string | null,
+  title: string,
 ): TurnSpec {
   const { turn, settings, attended } = accepted
-  const { prompt, meta } = turn.record
+  const { meta } = turn.record
   return {
     cwd: path,
-    threadId: conversation?.threadId ?? null,
-    title: conversation?.title ?? '',
-    prompt,
+    threadId,
+    title,
+    prompt: composeMessage(turn.record),
     settings,
     images: (meta.images ?? []).map((name) => store.imagePath(name)),
     outputSchema: meta.outputSchema && { schema: meta.outputSchema, file: store.filePath('schema', turn.id) },

@@ -1,0 +1,16 @@
+// The defaults from DSH's settings page.
+import { expect } from 'vitest'
+import { test } from '../support/fixtures.ts'
+
+test("preferences set the panel's defaults within the ceiling, and change nothing for a script", async ({ serve }) => {
+  const preferences = { model: 'gpt-5.5', reasoning: 'xhigh', sandbox: 'danger-full-access', engine: 'live' }
+  await (await serve()).post('prefer', preferences)
+  const api = await serve()
+  expect(await api.get('preferences')).toEqual(preferences)
+  expect((await api.get('choices')).settings).toMatchObject({ ...preferences, sandbox: 'workspace-write' })
+
+  const { conversationId } = await api.send({ message: 'hello' })
+  const script = { sandbox: 'read-only', engine: 'exec' }
+  expect((await api.lastTurn(conversationId)).meta).toMatchObject({ ...script, model: null, reasoning: null })
+  expect((await api.get('choices', { conversationId })).settings).toMatchObject(script)
+})
