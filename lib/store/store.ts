@@ -1,37 +1,30 @@
-/** One workspace's `.bridge/`. It writes here, and passes reads to the worker. */
-import { existsSync, rmSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
+/** One workspace's `.bridge/`. A `Store` holds no state: `Writer` writes, and the worker thread does the rest. */
 import { join } from 'node:path'
 import { BridgeError } from '../contract/errors.ts'
 import type { ListRequest, ReadRequest } from '../contract/requests.ts'
 import type { Conversation, ConversationPage } from '../contract/responses.ts'
-import { isUnfinished, type Turn } from '../contract/turn.ts'
-import { shieldBom } from '../system/text.ts'
-import { type Draft, draftFiles, type NewFile, readBytes, replaceFiles, storeFailure } from './files/io.ts'
+import type { PrunedLogs, StoreStatus } from '../contract/store.ts'
+import type { Turn } from '../contract/turn.ts'
+import { logged } from '../system/log.ts'
+import { Copies } from './copy/copies.ts'
+import type { ExternalText } from './files/external-text.ts'
+import { type Draft, readBytes } from './files/io.ts'
 import { JournalReader } from './files/journal.ts'
 import { IMAGE_NAME, Layout } from './files/layout.ts'
-import { ConversationRecord, readRecord, recordText } from './files/records.ts'
-import { TurnLog } from './files/turn-log.ts'
-import type { RecordIds } from './index/indexer.ts'
-import type { Reader, TurnPage } from './index/reader.ts'
-import type { Answer, Readers } from './index/readers.ts'
+import type { ConversationRecord } from './files/records.ts'
+import type { TurnLog } from './files/turn-log.ts'
+import type { TurnPage } from './index/reader.ts'
+import type { RecordIds } from './index/record-ids.ts'
 import type { TurnDigest } from './index/summary.ts'
-import { readHandoff } from './legacy/handoff.ts'
+import type { OpenStore, StoreAddress } from './open-store.ts'
+import type { Answer, Readers } from './readers.ts'
+import { type Image, Writer } from './writer.ts'
 
 export { storeFailure } from './files/io.ts'
-export type { JournalReader } from './files/journal.ts'
 export { newId } from './files/layout.ts'
-export type { ConversationRecord } from './files/records.ts'
-export type { TurnLog } from './files/turn-log.ts'
-export type { RecordIds } from './index/indexer.ts'
-export type { TurnPage } from './index/reader.ts'
-export { Readers } from './index/readers.ts'
-export { promptHash, type TurnDigest } from './index/summary.ts'
-
-export interface Image {
-  readonly format: string
-  readonly bytes: Uint8Array<ArrayBuffer>
-}
+export { promptHash } from './index/summary.ts'
+export { Readers } from './readers.ts'
+export type { ConversationRecord, ExternalText, Image, JournalReader, RecordIds, TurnDigest, TurnLog, TurnPage }
 
 export const storeRoot = (workspace: string): string => join(workspace, '.bridge')
 
@@ -39,17 +32,26 @@ export const imageNames = (turnId: string, images: readonly Image[]): string[] =
   images.map(({ format }, at) => `${turnId}.image-${at + 1}.${format}`)
 
 export class Store {
-  readonly layout: Layout
-  readonly #readers: Readers
-
-  constructor(workspace: string, readers: Readers, _stateDirectory?: string) {
-    this.layout = new Layout(storeRoot(workspace))
-    this.#readers = readers
-  }
-
   /** The `.bridge/` directory. */
-  get root(): string {
-    return this.layout.root
+  readonly root: string
+  readonly layout: Layout
+  readonly #address: StoreAddress
+  readonly #readers: Readers
+  readonly #copies: Copies | undefined
+  readonly #writer: Writer
+
+  /** The second copy is kept under `stateDirectory`. Without one, there is none. */
+  constructor(workspace: string, readers: Readers, stateDirectory?: string) {
+    this.root = storeRoot(workspace)
+    this.layout = new Layout(this.root)
+    this.#address = { root: this.root, stateDirectory }
+    this.#readers = readers
+    this.#copies = stateDirectory === undefined ? undefined : new Copies(this.layout, stateDirectory)
+    this.#writer = new Writer(this.layout, this.#copies, {
+      restoreIfLostDuringTurn: () => this.#ask('restoreIfLostDuringTurn'),
+      // Messages reach the worker in order, so a later question sees the write without a wait here.
+      touch: (kind, id) => void this.#ask('touch', kind, [id]).catch(logged('A write could not be indexed')),
+    })
   }
 
   /** The path of a turn's whole reply, or of its output schema. */
@@ -61,7 +63,7 @@ export class Store {
     return this.layout.image(name)
   }
 
-  list(request: ListRequest): Promise<ConversationPage> {
+  list(request: ListRequest): Promise<ConversationPage & StoreStatus> {
     return this.#ask('list', request)
   }
 
@@ -80,6 +82,11 @@ export class Store {
   /** One answer for each id. It is quicker than `findConversation`, because it never scans the files. */
   findConversations(ids: readonly string[]): Promise<(Conversation | undefined)[]> {
     return this.#ask('findAll', ids)
+  }
+
+  /** The first turn that was sent with this `requestId`. */
+  findRequest(requestId: string): Promise<Turn | undefined> {
+    return this.#ask('findRequest', requestId)
   }
 
   /** A conversation's turns, oldest first: all of them, or the newest `limit` before the turn `before`. */
@@ -102,127 +109,93 @@ export class Store {
     return this.#ask('unfinished', exceptIds)
   }
 
-  /** Puts this process's writes into the index now, so that other processes see them even where watchers are slow. */
-  async updateIndex(): Promise<void> {
-    await this.#ask('findAll', [])
-  }
-
-  /** Changes are reported promptly from the next question on. */
-  onChange(listener: (changed: RecordIds) => void): () => void {
-    this.#readers.on(this.layout.root, listener)
-    return () => this.#readers.off(this.layout.root, listener)
-  }
-
-  /** Records a new turn, whole or not at all. `images` are the files that `turn.meta.images` names. */
-  addTurn(turn: Turn, images: readonly Image[]): Promise<void> {
-    return this.#write('turns', [turn.id], async () => {
-      const { images: names = [], outputSchema } = turn.meta
-      const attached = names.map((name, at): NewFile => [this.layout.image(name), images[at]?.bytes ?? ''])
-      if (outputSchema) attached.push([this.layout.file('schema', turn.id), JSON.stringify(outputSchema)])
-      try {
-        // The prompt goes last, because with no JSON beside it, it reads as a record of the script.
-        await replaceFiles(...attached, ...this.#stateFiles(turn), this.#promptFile(turn))
-      } catch (error) {
-        await this.#removeFiles(turn).catch(() => {})
-        throw error
-      }
-    })
-  }
-
-  /** Does the slow part of `saveTurn` ahead of time. */
-  async draftTurn(turn: Turn): Promise<Draft> {
-    this.layout.prepare()
-    return draftFiles(this.#stateFiles(turn))
-  }
-
-  /** Records a turn's new state. A finished turn's items move from its journal into its JSON. */
-  saveTurn(turn: Turn, draft?: Draft): Promise<void> {
-    return this.#write('turns', [turn.id], async () => {
-      await (draft ?? (await draftFiles(this.#stateFiles(turn)))).commit()
-      if (isUnfinished(turn.state)) return
-      // Codex may have cleaned the workspace during the turn.
-      if (turn.prompt && !existsSync(this.layout.file('prompt', turn.id))) await replaceFiles(this.#promptFile(turn))
-      rmSync(this.layout.file('journal', turn.id), { force: true })
-    })
-  }
-
-  openLog(turnId: string): TurnLog {
-    return new TurnLog(this.layout, turnId)
+  readImage(name: string): Image {
+    this.layout.inspect()
+    const format = IMAGE_NAME.exec(name)?.[1]
+    const read = (place: Layout | undefined): Buffer | undefined => place && readBytes(place.image(name))
+    const bytes = format && (read(this.layout) ?? read(this.#copies?.findLostDuringTurn()))
+    if (!format || !bytes) throw new BridgeError('not_found', `${this.root} has no image ${name}.`)
+    return { format, bytes: new Uint8Array(bytes) }
   }
 
   follow(turnId: string): JournalReader {
     return new JournalReader(this.layout.file('journal', turnId))
   }
 
-  readImage(name: string): Image {
-    this.layout.inspect()
-    const format = IMAGE_NAME.exec(name)?.[1]
-    const bytes = format && readBytes(this.layout.image(name))
-    if (!format || !bytes) throw new BridgeError('not_found', `${this.layout.root} has no image ${name}.`)
-    return { format, bytes: new Uint8Array(bytes) }
+  /** Changes are reported from the next question on. Returns a function that removes the listener. */
+  onChange(listener: (changed: RecordIds) => void): () => void {
+    this.#readers.on(this.root, listener)
+    return () => this.#readers.off(this.root, listener)
+  }
+
+  /** Records a new turn, whole or not at all. `images` are the files that `turn.meta.images` names. */
+  addTurn(turn: Turn, images: readonly Image[]): Promise<void> {
+    return this.#writer.addTurn(turn, images)
+  }
+
+  /** @deprecated It does nothing. */
+  async draftTurn(_turn: Turn): Promise<Draft> {
+    return { discard: async () => {} }
+  }
+
+  /** Records a turn's new state. A finished turn's items move from its journal into its JSON. */
+  saveTurn(turn: Turn, _draft?: Draft): Promise<void> {
+    return this.#writer.saveTurn(turn)
+  }
+
+  openLog(turnId: string): TurnLog {
+    return this.#writer.openLog(turnId)
+  }
+
+  /** Stores one more image of a turn. Returns its name for `readImage`. */
+  addImage(turnId: string, image: Image): Promise<string> {
+    return this.#writer.addImage(turnId, image)
   }
 
   /** Changes a conversation's own file. The caller keeps other processes out meanwhile. */
   editConversation(id: string, changes: Partial<ConversationRecord>, createdAt: number): Promise<void> {
-    return this.#write('conversations', [id], async () => {
-      const path = this.layout.file('conversation', id)
-      await replaceFiles([path, recordText({ createdAt, ...readRecord(path, ConversationRecord), ...changes })])
-    })
+    return this.#writer.editConversation(id, changes, createdAt)
   }
 
-  /** Removes our files. Those of the older tools stay, behind a mark that hides them. */
-  async removeConversation(id: string): Promise<void> {
-    const { turns } = await this.#ask('page', id)
-    const ours = turns.filter(({ old }) => !old)
-    const path = this.layout.file('conversation', id)
-    // Marked first, so that a crash leaves no half of a conversation in the list.
-    await this.#write('conversations', [id], () => replaceFiles([path, recordText({ createdAt: 0, deleted: true })]))
-    await this.#write(
-      'turns',
-      ours.map((turn) => turn.id),
-      async () => {
-        for (const turn of ours) await this.#removeFiles(turn)
-      },
-    )
-    if (ours.length === turns.length && !readHandoff(this.layout).conversations.has(id)) {
-      await this.#write('conversations', [id], () => rm(path))
-    }
+  /** Lets a search find turns that were made in Codex. It writes nothing when nothing is new. */
+  async saveExternalText(conversationId: string, turns: readonly ExternalText[]): Promise<void> {
+    const exists = async (): Promise<boolean> =>
+      (await this.findConversations([conversationId]))[0]?.id === conversationId
+    if (turns.length > 0) await this.#writer.saveExternalText(conversationId, turns, exists)
   }
 
-  /** Sees every write that has finished, and waits for the store's first indexing. */
-  #ask<Method extends keyof Reader>(method: Method, ...args: Parameters<Reader[Method]>): Answer<Method> {
-    return this.#readers.ask(this.layout.root, method, args)
+  /** Removes its text from the store, the second copy and the index. The older tools' files stay, hidden. */
+  removeConversation(id: string): Promise<void> {
+    return this.#ask('remove', id)
   }
 
-  async #write(kind: keyof RecordIds, ids: readonly string[], work: () => Promise<void>): Promise<void> {
-    try {
-      this.layout.prepare()
-      await work()
-    } catch (cause) {
-      throw storeFailure(this.layout.root, cause)
-    } finally {
-      // Messages reach the worker in order, so a later question sees this write without our waiting here.
-      this.#ask('touch', kind, ids).catch(() => {})
-    }
+  /** Brings back what `list` gives as `restorable`, beside whatever the store has now. */
+  restore(): Promise<void> {
+    return this.#ask('restore')
   }
 
-  #promptFile({ id, prompt }: Turn): NewFile {
-    return [this.layout.file('prompt', id), shieldBom(prompt)]
+  /** Erases what `list` gives as `restorable`. */
+  forget(): Promise<void> {
+    return this.#ask('forget')
   }
 
-  /** The reply goes first: a JSON that says `done` promises it. */
-  #stateFiles({ id, state, meta, items, reply }: Turn): NewFile[] {
-    const record = (kept: Turn['items']): NewFile => [
-      this.layout.file('meta', id),
-      recordText({ ...meta, items: kept }),
-    ]
-    return isUnfinished(state) ? [record([])] : [[this.layout.file('reply', id), shieldBom(reply)], record(items)]
+  /** Removes the raw logs that nothing has written to for this long, and that no turn needs. */
+  pruneLogs({ olderThanMs }: { olderThanMs: number }): Promise<PrunedLogs> {
+    return this.#ask('pruneLogs', Date.now() - olderThanMs)
   }
 
-  async #removeFiles({ id, meta }: Turn): Promise<void> {
-    const kinds = ['prompt', 'meta', 'reply', 'schema', 'stdout', 'stderr', 'journal'] as const
-    const images = (meta.images ?? []).filter((name) => name.startsWith(`${id}.`) && IMAGE_NAME.test(name))
-    const paths = [...kinds.map((kind) => this.layout.file(kind, id)), ...images.map((name) => this.layout.image(name))]
-    for (const path of paths) await rm(path, { force: true })
+  /** Puts this process's writes into the index now, so that other processes see them even where watchers are slow. */
+  async updateIndex(): Promise<void> {
+    await this.#ask('findAll', [])
+  }
+
+  /** Waits for the indexing and the copying that otherwise go on in the background. */
+  updateCopy(): Promise<void> {
+    return this.#ask('updateCopy')
+  }
+
+  /** The answer reflects every write that has finished. */
+  #ask<Method extends keyof OpenStore>(method: Method, ...args: Parameters<OpenStore[Method]>): Answer<Method> {
+    return this.#readers.ask(this.#address, method, args)
   }
 }

@@ -6,7 +6,7 @@ import { aTurn, filesIn, openSample, SAMPLE, type TestStore } from './support.ts
 const RESTRICTED = join(import.meta.dirname, 'restricted.ts')
 
 const recordsOf = (store: TestStore) =>
-  Object.entries(filesIn(store.layout.root)).filter(([name]) => !/^(index\.sqlite|\.gitignore)/.test(name))
+  Object.entries(filesIn(store.layout.root)).filter(([name]) => !/^(index\.sqlite|\.gitignore|\.id)/.test(name))
 
 /** Under `limit`, writes must fail with `cause` and leave nothing behind, and the store must still be searched. */
 async function expectOnlyWritesFail(store: TestStore, limit: string, account: string, cause: string) {

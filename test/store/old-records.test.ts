@@ -141,7 +141,7 @@ describe('gpt_bridge.ps1', () => {
   test('its other files make no conversation and no warning', async () => {
     const store = openStore()
     for (const name of ['threads.json', 'queue/m-1.prompt.md', 'inbox/notes.json']) store.put(name, '[1]')
-    expect(await store.list({ archived: false })).toEqual({ conversations: [], nextCursor: null, warnings: [] })
+    expect(await store.list({ archived: false })).toMatchObject({ conversations: [], nextCursor: null, warnings: [] })
   })
 })
 

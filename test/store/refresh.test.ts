@@ -9,7 +9,7 @@ async function openIndex() {
   const { layout, path } = openStore()
   layout.prepare()
   const reported: string[] = []
-  const index = new FreshIndex(layout, ({ turns }) => reported.push(...turns))
+  const index = new FreshIndex(layout, { changed: ({ turns }) => reported.push(...turns), caughtUp() {} })
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
   onTestFinished(() => {
     index.close()
@@ -25,25 +25,17 @@ async function pass(ms: number) {
   for (let turn = 0; turn < 10; turn++) await setImmediate()
 }
 
-test('a change is indexed at once for a listener, and within a second for nobody', async () => {
+test('a change is indexed and reported without a question', async () => {
   const { index, reported } = await openIndex()
   index.touch('turns', ['m-1'])
   await pass(50)
-  expect(reported).toEqual([])
-  await pass(950)
   expect(reported).toEqual(['m-1'])
-
-  index.setHeard(true)
-  index.touch('turns', ['m-2'])
-  await pass(50)
-  expect(reported).toEqual(['m-1', 'm-2'])
 })
 
 test.skipIf(process.platform === 'win32').for(['index.sqlite', 'running', 'inbox'])(
   'a refresh that falls due once a removal has reached %s waits for it to end',
   async (entry) => {
     const { index, path, entries } = await openIndex()
-    index.setHeard(true)
     index.touch('turns', ['m-1'])
     for (const name of ['.gitignore', entry]) rmSync(path(name), { recursive: true })
     const left = entries()

@@ -2,8 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { Readers } from '../../lib/store/index/readers.ts'
-import { Store } from '../../lib/store/store.ts'
+import { Readers, Store } from '../../lib/store/store.ts'
 
 const NOBODY = 65534
 const [workspace, turnJson, account] = process.argv.slice(2)

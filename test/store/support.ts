@@ -4,9 +4,10 @@ import { tmpdir } from 'node:os'
 import { dirname, join, relative } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { type TurnMeta, turnOf, UNKNOWN_META } from '../../lib/contract/turn.ts'
-import { newId } from '../../lib/store/files/layout.ts'
-import { Readers } from '../../lib/store/index/readers.ts'
-import { Store, storeRoot } from '../../lib/store/store.ts'
+import { Layout, newId } from '../../lib/store/files/layout.ts'
+import { Readers, Store, storeRoot } from '../../lib/store/store.ts'
+import { Hosts } from '../../lib/system/hosts.ts'
+import { onLog } from '../../lib/system/log.ts'
 import { ROOT } from '../../scripted/codex-home.ts'
 
 /** The conversations of `.bridge-sample/`. */
@@ -35,26 +36,45 @@ export function aTurn(conversationId: string, prompt: string, reply = 'OK', meta
   })
 }
 
+const workers = new Set<Readers>()
+
 export function temporaryDirectory() {
   const dir = mkdtempSync(join(tmpdir(), 'bridge-store-'))
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true }))
+  onTestFinished(async () => {
+    // A worker may still be writing there.
+    for (const readers of workers) await readers.close()
+    workers.clear()
+    rmSync(dir, { recursive: true, force: true })
+  })
   return dir
 }
 
+const states = new Map<string, string>()
+
+/** All of a test's processes share one state directory for a workspace. */
+function stateFor(workspace: string) {
+  if (!states.has(workspace)) states.set(workspace, temporaryDirectory())
+  return states.get(workspace) as string
+}
+
 /** A worker thread of its own: what another process, or a restarted one, would have. */
-export function newReaders() {
-  const readers = new Readers()
+export function newReaders(limits = {}) {
+  const readers = new Readers(limits)
+  workers.add(readers)
   onTestFinished(() => readers.close())
   return readers
 }
 
-export function openStore(workspace = temporaryDirectory(), readers = newReaders()) {
-  const store = new Store(workspace, readers)
-  const path = (name: string) => join(store.layout.root, name)
+export function openStore(workspace = temporaryDirectory(), readers = newReaders(), state = stateFor(workspace)) {
+  const store = new Store(workspace, readers, state)
+  const layout = new Layout(store.root)
+  const path = (name: string) => join(store.root, name)
   const rows = async (request = {}) => (await store.list({ archived: false, ...request })).conversations
   return Object.assign(store, {
     workspace,
     readers,
+    state,
+    layout,
     path,
     rows,
     ids: async (request = {}) => (await rows(request)).map(({ id }) => id),
@@ -93,4 +113,26 @@ export async function viewOf(store: TestStore, queries: string[]) {
     unfinished: (await store.unfinishedTurns([])).map(({ id }) => id).sort(),
     found: await Promise.all(queries.map((q) => store.ids({ q }))),
   }
+}
+
+/** A running turn of a host that lives. `finish` ends it with the reply "Done". */
+export async function startTurn(store: TestStore) {
+  const host: any = new Hosts(store.state)
+  await (host.register ?? host.enlist).call(host)
+  const turn = aTurn('c-running', 'Go', '', { state: 'running', host: host.id })
+  await store.addTurn(turn, [])
+  const log = store.openLog(turn.id)
+  onTestFinished(() => host.close())
+  const finish = () => {
+    log.close()
+    return store.saveTurn({ ...turn, state: 'done', reply: 'Done', meta: { ...turn.meta, state: 'done' } })
+  }
+  return { turn, log, host, finish }
+}
+
+/** What goes to the log from now on. */
+export function logLines() {
+  const lines: string[] = []
+  onTestFinished(onLog((line) => lines.push(line)))
+  return lines
 }

@@ -1,13 +1,15 @@
 /** Reads and writes single files in a store that may have been planted: no link is followed, in either direction. */
 import { randomBytes } from 'node:crypto'
-import { closeSync, constants, lstatSync, openSync, readSync } from 'node:fs'
-import { rename, rm, writeFile } from 'node:fs/promises'
-import { setTimeout as delay } from 'node:timers/promises'
+import { closeSync, constants, lstatSync, openSync, readdirSync, readSync } from 'node:fs'
+import { rm, utimes, writeFile } from 'node:fs/promises'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
+import stubborn from 'stubborn-fs'
 import { BridgeError, messageOf } from '../../contract/errors.ts'
+import { errorCode, logged } from '../../system/log.ts'
 
 const MAX_FILE_BYTES = 128 * 1024 * 1024
-const RENAME_RETRIES = 20
+/** Windows refuses a rename while a reader, a virus scanner or a search indexer has the file open. */
+const RENAME_RETRY = { timeout: 10_000, interval: 100 }
 
 /** Opens a regular file for reading. `undefined` when it is absent; throws for a link, a pipe or a directory. */
 export function openRegular(path: string): { fd: number; size: number } | undefined {
@@ -39,53 +41,60 @@ export function readText(path: string, headBytes?: number): string | undefined {
   return bytes && legacyHookDecode(bytes)
 }
 
-export type NewFile = readonly [path: string, content: string | Uint8Array]
+export type NewFile = readonly [path: string, content: string | Uint8Array, modifiedAt?: Date]
+
+export interface WriteOptions {
+  /** For the second copy: only the user may read the file, and the write does not wait for the disk. */
+  readonly isCopy?: boolean
+  /** Leaves a file alone that is there already. */
+  readonly onlyIfAbsent?: boolean
+}
 
 /**
- * Replaces each file whole or not at all. They reach the disk side by side, and then appear in the order given.
+ * Replaces each file whole or not at all. They are written side by side, and then appear in the order given.
  * The usual libraries write through a link at `path`; this replaces the link.
  */
-export async function replaceFiles(...files: NewFile[]): Promise<void> {
-  await (await draftFiles(files)).commit()
-}
-
-/** Files that are on the disk, and not yet in their places. */
-export interface Draft {
-  commit(): Promise<void>
-  discard(): Promise<unknown>
-}
-
-export async function draftFiles(files: readonly NewFile[]): Promise<Draft> {
+export async function replaceFiles(files: readonly NewFile[], options: WriteOptions = {}): Promise<void> {
   const suffix = `.${randomBytes(4).toString('hex')}.tmp`
-  const writes = files.map(([path, content]) => writeFile(path + suffix, content, { flag: 'wx', flush: true }))
-  const discard = async (): Promise<unknown> => {
+  const writes = files.map(async ([path, content, modifiedAt]) => {
+    await writeFile(path + suffix, content, { flag: 'wx', ...(options.isCopy ? { mode: 0o600 } : { flush: true }) })
+    if (modifiedAt) await utimes(path + suffix, modifiedAt, modifiedAt)
+  })
+  try {
+    await Promise.all(writes)
+    for (const [path] of files) {
+      if (options.onlyIfAbsent && isPresent(path)) await rm(path + suffix)
+      else await stubborn.retry.rename(RENAME_RETRY)(path + suffix, path)
+    }
+  } catch (error) {
     await Promise.allSettled(writes)
-    return Promise.allSettled(files.map(([path]) => rm(path + suffix, { force: true })))
-  }
-  const fail = async (error: unknown): Promise<never> => {
-    await discard()
+    await removeFiles(files.map(([path]) => path + suffix)).catch(logged('A temporary file could not be removed'))
     throw error
   }
-  const commit = async (): Promise<void> => {
-    for (const [path] of files) await renamePatiently(path + suffix, path).catch(fail)
-  }
-  await Promise.all(writes).catch(fail)
-  return { commit, discard }
 }
 
-/** Windows refuses while a reader or a virus scanner has the target open. */
-async function renamePatiently(from: string, to: string, retries = RENAME_RETRIES): Promise<void> {
+/** A file that is absent counts as removed. */
+export async function removeFiles(paths: readonly string[]): Promise<void> {
+  for (const path of paths) await rm(path, { force: true })
+}
+
+/** Unlike `existsSync`, it counts a broken link. */
+export function isPresent(path: string): boolean {
+  return readStamp(path) !== ''
+}
+
+/** An absent directory is an empty one. */
+export function listNames(directory: string): string[] {
   try {
-    await rename(from, to)
+    return readdirSync(directory)
   } catch (error) {
-    if (retries === 0 || !/^(EPERM|EBUSY|EACCES)$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error
-    await delay(25)
-    await renamePatiently(from, to, retries - 1)
+    if (errorCode(error) === 'ENOENT') return []
+    throw error
   }
 }
 
 /** Changes whenever the file does. Empty when it is absent. */
-export function stampOf(path: string): string {
+export function readStamp(path: string): string {
   try {
     const stats = lstatSync(path, { throwIfNoEntry: false })
     return stats ? `${stats.ino}/${stats.size}/${stats.ctimeMs}` : ''
@@ -101,4 +110,8 @@ export function storeFailure(root: string, cause: unknown): BridgeError {
     `Cannot use ${root} (${messageOf(cause)}). Check that its disk has room and that it is writable.`,
     { cause },
   )
+}
+
+export interface Draft {
+  discard(): Promise<void>
 }

@@ -3,25 +3,35 @@
  * It is how other processes follow the turn, and what is left of the turn after a crash.
  */
 import { closeSync, readSync } from 'node:fs'
+import { z } from 'zod'
 import { type Item, Progress } from '../../contract/items.ts'
 import { applyProgress } from '../../contract/progress.ts'
 import { tryJson } from '../../system/json.ts'
 import { LineSplitter } from '../../system/lines.ts'
+import { logOnce } from '../../system/log.ts'
 import { openRegular } from './io.ts'
+import { parseItem } from './turn-record.ts'
 
 const CHUNK_BYTES = 64 * 1024
 
+const Line = z.union([z.object({ type: z.literal('item'), item: z.unknown() }), Progress])
+
 export class JournalReader {
-  readonly #fd: number | undefined
-  readonly #arrived: Progress[] = []
-  readonly #lines = new LineSplitter((line) => {
-    const progress = tryJson(Progress, line ?? '')
-    if (progress) this.#arrived.push(progress)
+  readonly #path: string
+  #position = 0
+  #lineCount = 0
+  #arrived: Progress[] = []
+  readonly #lines = new LineSplitter((text) => {
+    const line = tryJson(Line, text ?? '')
+    this.#lineCount++
+    if (line === undefined) logOnce("A line of a turn's journal could not be read")
+    else if (line.type !== 'item') this.#arrived.push(line)
+    else this.#arrived.push({ type: 'item', item: parseItem(line.item, `unknown-${this.#lineCount}`) })
   })
 
   /** An absent journal is an empty one. */
   constructor(path: string) {
-    this.#fd = openRegular(path)?.fd
+    this.#path = path
   }
 
   /** The items that a journal adds up to. It holds one chunk at a time, however much a command printed. */
@@ -29,33 +39,39 @@ export class JournalReader {
     const reader = new JournalReader(path)
     let items: Item[] = []
     let seq = 0
-    try {
-      while (reader.#readChunk()) {
-        seq += reader.#arrived.length
-        items = reader.#arrived.splice(0).reduce(applyProgress, items)
-      }
-      return { items, seq }
-    } finally {
-      reader.close()
-    }
+    reader.#readChunks(() => {
+      seq += reader.#arrived.length
+      items = reader.#arrived.splice(0).reduce(applyProgress, items)
+    })
+    return { items, seq }
   }
 
   /** The whole lines written since the last call. */
   read(): Progress[] {
-    while (this.#readChunk());
+    this.#readChunks()
     return this.#arrived.splice(0)
   }
 
+  /** Nothing more is read after this. */
   close(): void {
-    if (this.#fd !== undefined) closeSync(this.#fd)
+    this.#position = Number.MAX_SAFE_INTEGER
   }
 
-  /** `false` at the end of the file. */
-  #readChunk(): boolean {
-    if (this.#fd === undefined) return false
-    const chunk = Buffer.allocUnsafe(CHUNK_BYTES)
-    const size = readSync(this.#fd, chunk)
-    if (size > 0) this.#lines.push(chunk.subarray(0, size))
-    return size > 0
+  /** Opens the file each time, because a restored store has another file under the same name. */
+  #readChunks(afterEach?: () => void): void {
+    const file = openRegular(this.#path)
+    if (file === undefined) return
+    try {
+      while (this.#position < file.size) {
+        const chunk = Buffer.allocUnsafe(CHUNK_BYTES)
+        const size = readSync(file.fd, chunk, { position: this.#position })
+        if (size === 0) break
+        this.#position += size
+        this.#lines.push(chunk.subarray(0, size))
+        afterEach?.()
+      }
+    } finally {
+      closeSync(file.fd)
+    }
   }
 }

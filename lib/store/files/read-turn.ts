@@ -3,17 +3,18 @@ import { z } from 'zod'
 import { BridgeError } from '../../contract/errors.ts'
 import { replyOf } from '../../contract/progress.ts'
 import { isUnfinished, type Turn, turnOf } from '../../contract/turn.ts'
-import type { HandoffTurn } from '../legacy/handoff.ts'
-import { oldTurn, threadInLog } from '../legacy/old-turn.ts'
+import type { ListedTurn } from '../legacy/old-index.ts'
+import { findThreadInLog, parseOldTurn } from '../legacy/old-turn.ts'
 import { readText } from './io.ts'
 import { JournalReader } from './journal.ts'
 import type { FileKind, Layout } from './layout.ts'
-import { damage, readRecord, TurnRecord } from './records.ts'
+import { damage, readRecord } from './records.ts'
+import { parseTurnRecord } from './turn-record.ts'
 
 const AnyObject = z.record(z.string(), z.unknown())
 
 /** `undefined` when there is no such turn. `listed` is its entry in the index of dsh-codex-handoff. */
-export function readTurn(layout: Layout, id: string, listed?: HandoffTurn): Turn | undefined {
+export function readTurn(layout: Layout, id: string, listed?: ListedTurn): Turn | undefined {
   let damaged: string | undefined
   const attempt = <T>(kind: FileKind, read: (path: string) => T): T | undefined => {
     const path = layout.file(kind, id)
@@ -28,26 +29,27 @@ export function readTurn(layout: Layout, id: string, listed?: HandoffTurn): Turn
   // Read in the reverse of the order in which a turn's end is written, so that the parts agree.
   const soFar = attempt('journal', JournalReader.replay)
   const json = attempt('meta', (path) => readRecord(path, AnyObject))
-  const record = json?.formatVersion === undefined ? undefined : attempt('meta', () => TurnRecord.parse(json))
+  const record = json?.formatVersion === undefined ? undefined : attempt('meta', () => parseTurnRecord(json))
   const prompt = attempt('prompt', readText)
   const reply = attempt('reply', readText)
 
   if (prompt === undefined) {
     // The prompt is written last: without it, a queued turn has not been accepted.
     const exists = record
-      ? record.state !== 'queued'
+      ? record.meta.state !== 'queued'
       : listed || json?.conversationId || promptIsDamaged(layout, id, damaged)
     if (!exists) return undefined
     damaged ??= `${layout.file('prompt', id)} is missing.`
   }
   if (record === undefined) {
     const entry = listed ?? (damaged === undefined ? undefined : salvageEntry(layout, id))
-    return oldTurn(layout, id, { prompt, reply, json, damaged }, entry)
+    return parseOldTurn(layout, id, { prompt, reply, json, damaged }, entry)
   }
 
-  const { formatVersion: _, items, ...meta } = { ...record, id }
+  const { items } = record
+  const meta = { ...record.meta, id }
   if (!isUnfinished(meta.state)) return turnOf({ meta, prompt: prompt ?? '', reply, items, damaged })
-  meta.threadId ??= threadInLog(layout, id)
+  meta.threadId ??= findThreadInLog(layout, id)
   return turnOf({ meta, prompt: prompt ?? '', reply: replyOf(soFar?.items ?? []), ...soFar, damaged })
 }
 
@@ -57,12 +59,12 @@ function promptIsDamaged(layout: Layout, id: string, damaged: string | undefined
 }
 
 /** A JSON file that was cut short usually still names its conversation, which keeps the turn in its place. */
-function salvageEntry(layout: Layout, id: string): HandoffTurn | undefined {
+function salvageEntry(layout: Layout, id: string): ListedTurn | undefined {
   try {
     const text = readText(layout.file('meta', id), 4096) ?? ''
     const conversationId = /"conversationId"\s*:\s*"([\w-]{1,200})"/.exec(text)?.[1]
     return conversationId ? { id, conversationId, at: null, exitCode: null, durationMs: null, failed: null } : undefined
   } catch {
-    return undefined
+    return undefined // The turn already says that this file is damaged.
   }
 }

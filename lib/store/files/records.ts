@@ -1,19 +1,11 @@
-/** The two JSON files that the bridge writes: a turn's, and a conversation's. */
+/** What the bridge's JSON files have in common, and a conversation's own file. */
 import { z } from 'zod'
 import { BridgeError, messageOf } from '../../contract/errors.ts'
-import { Item } from '../../contract/items.ts'
 import { Slug, ThreadId } from '../../contract/settings.ts'
-import { TurnMeta } from '../../contract/turn.ts'
 import { readText } from './io.ts'
 import { FORMAT_VERSION } from './layout.ts'
 
-const formatVersion = z.literal(FORMAT_VERSION, 'it was written by a newer release')
-
-export const TurnRecord = TurnMeta.extend({
-  formatVersion,
-  created_at: z.iso.datetime({ offset: true }),
-  items: z.array(Item),
-})
+export const formatVersion = z.literal(FORMAT_VERSION, 'it was written by a newer release')
 
 /** What no turn holds. The file exists only once there is something to say. */
 export const ConversationRecord = z.looseObject({

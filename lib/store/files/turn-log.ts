@@ -1,41 +1,97 @@
-/** The files that grow while a turn runs. Writes are synchronous, so what was reported is on disk when the host is killed. */
-import { appendFileSync, closeSync, openSync } from 'node:fs'
+/** The files that grow while a turn runs: its journal, and Codex's raw output. They outlast a removal of the store. */
+import { existsSync } from 'node:fs'
+import { logged, logOnce } from '../../system/log.ts'
 import { storeFailure } from './io.ts'
 import type { Layout } from './layout.ts'
+import { LineFile } from './line-file.ts'
+
+export const MAX_LOG_BYTES = 16 * 1024 * 1024
+/** How often to look whether the files are still in the store. */
+const CHECK_MS = 500
+const COPY_FAILED = "A turn's journal could not be written to the second copy"
+const PUT_BACK_FAILED = "A running turn's journal and logs could not be put back"
 
 export type Stream = 'stdout' | 'stderr' | 'journal'
 
 export class TurnLog {
-  readonly #root: string
-  readonly #files = new Map<Stream, number>()
+  readonly #layout: Layout
+  readonly #journalPath: string
+  readonly #files = new Map<Stream, LineFile>()
+  #journalCopy: LineFile | undefined
+  #timer: NodeJS.Timeout | undefined
 
-  constructor(layout: Layout, turnId: string) {
-    this.#root = layout.root
+  /** `restore` brings back a store that has vanished. */
+  constructor(layout: Layout, copy: Layout | undefined, turnId: string, restore: () => Promise<void>) {
+    this.#layout = layout
+    this.#journalPath = layout.file('journal', turnId)
     try {
       layout.prepare()
-      // `x` fails on a link that was planted under the name.
-      for (const stream of ['journal', 'stdout', 'stderr'] as const) {
-        this.#files.set(stream, openSync(layout.file(stream, turnId), 'ax'))
+      this.#files.set('journal', new LineFile(this.#journalPath))
+      for (const stream of ['stdout', 'stderr'] as const) {
+        this.#files.set(stream, new LineFile(layout.file(stream, turnId), { maxBytes: MAX_LOG_BYTES }))
       }
     } catch (cause) {
       this.close()
-      throw storeFailure(this.#root, cause)
+      throw storeFailure(layout.root, cause)
     }
+    try {
+      this.#journalCopy = copy && new LineFile(copy.file('journal', turnId), { mode: 0o600 })
+    } catch (error) {
+      logOnce(COPY_FAILED, error)
+    }
+    const check = async (): Promise<void> => {
+      if (this.#displaced().length === 0) return
+      await restore()
+      this.#putBack()
+    }
+    this.#timer = setInterval(() => check().catch(logged(PUT_BACK_FAILED)), CHECK_MS).unref()
   }
 
   append(stream: Stream, line: string): void {
-    const fd = this.#files.get(stream)
+    // As bytes, a long line counts toward V8's next collection. That keeps the peak of memory about 10 MB lower.
+    const bytes = Buffer.from(line)
+    if (stream === 'journal') this.#appendToCopy(bytes)
+    const file = this.#files.get(stream)
     try {
-      // Joining the two would copy a line that can be megabytes long. As bytes it counts toward V8's next
-      // collection, which keeps the peak of memory about 10 MB lower under heavy output.
-      if (fd !== undefined) for (const text of [line, '\n']) appendFileSync(fd, Buffer.from(text))
+      file?.append(bytes)
+      // A journal that was restored from the second copy must not fall behind what the turn reports.
+      if (stream === 'journal' && !file?.isInPlace() && existsSync(this.#journalPath)) this.#putBack()
     } catch (cause) {
-      throw storeFailure(this.#root, cause)
+      throw storeFailure(this.#layout.root, cause)
     }
   }
 
   close(): void {
-    for (const fd of this.#files.values()) closeSync(fd)
+    // The open files are all that is left of logs that were removed. The turn's last save restores the rest.
+    if (this.#timer) this.#putBack()
+    clearInterval(this.#timer)
+    for (const file of [...this.#files.values(), this.#journalCopy]) file?.close()
     this.#files.clear()
+    this.#journalCopy = undefined
+  }
+
+  #appendToCopy(line: Buffer): void {
+    try {
+      this.#journalCopy?.append(line)
+    } catch (error) {
+      logOnce(COPY_FAILED, error)
+      // It ends here, because a journal with a gap would number its later lines wrongly.
+      this.#journalCopy?.close()
+      this.#journalCopy = undefined
+    }
+  }
+
+  #displaced(): LineFile[] {
+    return [...this.#files.values()].filter((file) => !file.isInPlace())
+  }
+
+  #putBack(): void {
+    try {
+      const displaced = this.#displaced()
+      if (displaced.length > 0) this.#layout.prepare()
+      for (const file of displaced) file.putBack()
+    } catch (error) {
+      logOnce(PUT_BACK_FAILED, error)
+    }
   }
 }

@@ -1,25 +1,33 @@
 /** The SQLite index: its schema and its statements. It holds nothing that the files do not. */
-import { BridgeError } from '../../contract/errors.ts'
-import type { ListRequest } from '../../contract/requests.ts'
+import { randomUUID } from 'node:crypto'
 import type { Conversation } from '../../contract/responses.ts'
 import { isUnfinished } from '../../contract/turn.ts'
-import { matchesOf, TEXT_TABLES, termsOf } from './search.ts'
+import type { Passages } from './passages.ts'
+import type { RecordKind } from './record-ids.ts'
+import { extractTerms, TEXT_TABLES } from './search.ts'
 import { Sql } from './sql.ts'
 import type { TurnDigest } from './summary.ts'
 
 /** Raise it when the same files come to give other rows, so that existing indexes are rebuilt. */
-const REVISION = 1
+const REVISION = 2
 
 /** `origin` is part of the schema's text, so an index that was copied or planted here never passes for ours. */
 const schema = (origin: string): string => `
   CREATE TABLE turns (/* ${REVISION} ${origin} */
-    id TEXT PRIMARY KEY, stamp TEXT, conversation TEXT, at INTEGER, unfinished INTEGER, digest TEXT);
+    id TEXT PRIMARY KEY, stamp TEXT, files INTEGER, conversation TEXT, at INTEGER, unfinished INTEGER,
+    request TEXT, digest TEXT);
+  CREATE INDEX turns_by_files ON turns (files, id);
+  CREATE INDEX turns_by_request ON turns (request) WHERE request NOTNULL;
   CREATE INDEX turns_in_order ON turns (conversation, at, id);
   CREATE INDEX turns_unfinished ON turns (id) WHERE unfinished;
   -- A conversation that is gone keeps its row, with no summary.
   CREATE TABLE conversations (
     key INTEGER PRIMARY KEY, id TEXT UNIQUE, stamp TEXT, archived INTEGER, updated INTEGER, summary TEXT);
   CREATE INDEX conversations_in_order ON conversations (archived, updated, id);
+  CREATE INDEX conversations_by_stamp ON conversations (stamp, id);
+  -- Each record's latest change, in order. The second copy follows this list.
+  CREATE TABLE changes (number INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT, id TEXT, UNIQUE (kind, id));
+  CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT);
   CREATE TABLE threads (conversation TEXT, thread TEXT, current INTEGER, PRIMARY KEY (conversation, thread));
   CREATE INDEX threads_by_id ON threads (thread);
   -- Its ids are the rowids of the full-text tables.
@@ -29,33 +37,70 @@ const schema = (origin: string): string => `
   CREATE VIRTUAL TABLE trigrams USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'trigram case_sensitive 1');
   CREATE VIRTUAL TABLE pairs USING fts5 (text, content = '', contentless_delete = 1, tokenize = ascii, detail = none);`
 
-/** A conversation's searchable text in pieces, each under a stamp that changes when its text may have. */
-export type Passages = ReadonlyMap<string, () => string>
+const NOTE_CHANGE = 'REPLACE INTO changes (kind, id) VALUES (?, ?)'
+
+export interface Change {
+  readonly number: number
+  readonly kind: RecordKind
+  readonly id: string
+}
+
+/** The index's own id, and how the folders and the old plugin's index were at the last scan. */
+type Fact = 'id' | 'folders' | 'oldIndex'
 
 export class IndexDb {
   readonly sql: Sql
+  /** A rebuilt index has another. */
+  readonly id: string
 
   /** Throws an index fault when `file` holds anything but this schema. */
   constructor(file: string, origin: string) {
     this.sql = new Sql(file, schema(origin))
+    try {
+      if (!this.fact('id')) this.sql.run('INSERT OR IGNORE INTO facts VALUES (?, ?)', 'id', randomUUID())
+      this.id = this.fact('id') ?? ''
+    } catch (error) {
+      this.sql.close()
+      throw error
+    }
   }
 
-  ids(table: 'turns' | 'conversations'): string[] {
-    return this.sql.column(`SELECT id FROM ${table}`)
+  /** Each turn's id, and the bits that say which files it had. */
+  *turnFiles(): Generator<[id: string, files: number]> {
+    for (const files of this.sql.column<number>('SELECT DISTINCT files FROM turns')) {
+      for (const id of this.sql.column('SELECT id FROM turns WHERE files = ?', files)) yield [id, files]
+    }
+  }
+
+  hasMoreTurnsThan(count: number): boolean {
+    return this.sql.column('SELECT 1 FROM turns LIMIT 1 OFFSET ?', count).length > 0
+  }
+
+  /** Those whose turns have changed since their row was made. */
+  outdatedConversationIds(): string[] {
+    return this.sql.column('SELECT id FROM conversations WHERE stamp ISNULL')
+  }
+
+  /** Those that had a file of their own, or an entry in the old plugin's index. */
+  filedConversationIds(): string[] {
+    return this.sql.column(`SELECT id FROM conversations WHERE stamp > ''`)
   }
 
   /** How the files were when the row was made. `null` for a conversation whose turns have changed since. */
-  stamp(table: 'turns' | 'conversations', id: string): string | null | undefined {
+  stamp(table: RecordKind, id: string): string | null | undefined {
     return this.sql.column<string | null>(`SELECT stamp FROM ${table} WHERE id = ?`, id)[0]
   }
 
-  putTurn(turn: TurnDigest, stamp: string): void {
-    const row = [turn.id, stamp, turn.conversationId, turn.at, Number(isUnfinished(turn.state)), JSON.stringify(turn)]
-    this.sql.run('REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?)', ...row)
+  putTurn(turn: TurnDigest, stamp: string, files: number): void {
+    const { id, conversationId, at, state, requestId = null } = turn
+    const row = [id, stamp, files, conversationId, at, Number(isUnfinished(state)), requestId, JSON.stringify(turn)]
+    this.sql.run('REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?)', ...row)
+    this.sql.run(NOTE_CHANGE, 'turns', id)
   }
 
   removeTurn(id: string): void {
     this.sql.run('DELETE FROM turns WHERE id = ?', id)
+    this.sql.run('DELETE FROM changes WHERE kind = ? AND id = ?', 'turns', id)
   }
 
   /** Marks a conversation's row as older than its turns. */
@@ -63,11 +108,12 @@ export class IndexDb {
     this.sql.run('INSERT INTO conversations (id) VALUES (?) ON CONFLICT (id) DO UPDATE SET stamp = NULL', id)
   }
 
-  putConversation(id: string, stamp: string, summary: Conversation | undefined): void {
+  putConversation(id: string, stamp: string | null, summary: Conversation | undefined): void {
     const row = summary ? [Number(summary.archived), summary.updatedAt, JSON.stringify(summary)] : [null, null, null]
     this.outdate(id)
     const sql = 'UPDATE conversations SET stamp = ?, archived = ?, updated = ?, summary = ? WHERE id = ?'
     this.sql.run(sql, stamp, ...row, id)
+    if (stamp !== null) this.sql.run(NOTE_CHANGE, 'conversations', id)
     this.sql.run('DELETE FROM threads WHERE conversation = ?', id)
     for (const thread of summary?.threadId ? [summary.threadId, ...summary.earlierThreadIds] : []) {
       this.sql.run('INSERT INTO threads VALUES (?, ?, ?)', id, thread, Number(thread === summary?.threadId))
@@ -90,7 +136,7 @@ export class IndexDb {
     for (const [stamp, read] of passages) {
       if (known.has(stamp)) continue
       const { lastInsertRowid } = this.sql.run('INSERT INTO passages (conversation, stamp) VALUES (?, ?)', key, stamp)
-      for (const [table, terms] of Object.entries(termsOf(read()))) {
+      for (const [table, terms] of Object.entries(extractTerms(read()))) {
         this.sql.run(`INSERT INTO ${table} (rowid, text) VALUES (?, ?)`, BigInt(lastInsertRowid), terms)
       }
     }
@@ -122,31 +168,28 @@ export class IndexDb {
     return this.sql.parsed<Conversation>(sql, threadId)[0]
   }
 
-  list({ q = '', limit, cursor, archived }: ListRequest): { conversations: Conversation[]; nextCursor: string | null } {
-    const [, updated = Infinity, id = ''] = cursor === undefined ? [] : parseCursor(cursor)
-    const matches = matchesOf(q)
-    const filters = matches.map(
-      ({ table }) =>
-        `AND +key IN (SELECT conversation FROM ${table}(?) CROSS JOIN passages ON passages.id = ${table}.rowid)`,
-    )
-    const rows = this.sql.parsed<Conversation>(
-      `SELECT summary FROM conversations WHERE archived = ? AND (updated, id) < (?, ?) ${filters.join(' ')}
-        ORDER BY updated DESC, id DESC LIMIT ?`,
-      Number(archived),
-      Number(updated),
-      id,
-      ...matches.map(({ expression }) => expression),
-      limit === undefined ? -1 : limit + 1,
-    )
-    const conversations = rows.slice(0, limit)
-    const last = rows.length > conversations.length ? conversations.at(-1) : undefined
-    const nextCursor = last ? Buffer.from(`${last.updatedAt} ${last.id}`).toString('base64url') : null
-    return { conversations, nextCursor }
+  /** The first turn that was sent with this request id, if there is one. */
+  turnIdsByRequest(requestId: string): string[] {
+    return this.sql.column('SELECT id FROM turns WHERE request = ? ORDER BY at, id LIMIT 1', requestId)
   }
-}
 
-function parseCursor(cursor: string): string[] {
-  const parts = /^(\S+) (.+)$/s.exec(Buffer.from(cursor, 'base64url').toString())
-  if (parts && !Number.isNaN(Number(parts[1]))) return parts
-  throw new BridgeError('invalid', '"cursor" is not one that /list gave. Pass "nextCursor" back unchanged.')
+  changesAfter(number: number, limit: number): Change[] {
+    const sql = `SELECT json_object('number', number, 'kind', kind, 'id', id) FROM changes
+      WHERE number > ? ORDER BY number LIMIT ?`
+    return this.sql.parsed<Change>(sql, number, limit)
+  }
+
+  fact(name: Fact): string | undefined {
+    return this.sql.column('SELECT value FROM facts WHERE name = ?', name)[0]
+  }
+
+  setFact(name: Fact, value: string): void {
+    if (this.fact(name) !== value) this.sql.run('REPLACE INTO facts VALUES (?, ?)', name, value)
+  }
+
+  /** Rewrites the file. Deleted text otherwise stays in full-text segments and in the unused parts of pages. */
+  eraseLeftovers(): void {
+    for (const table of TEXT_TABLES) this.sql.run(`INSERT INTO ${table} (${table}) VALUES ('optimize')`)
+    this.sql.run('VACUUM')
+  }
 }

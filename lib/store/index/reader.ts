@@ -1,13 +1,20 @@
-/** The questions that can be asked of one store. It runs in the worker, where it may block. */
+/** The questions that can be asked of one store's index. It runs in the worker, where it may block. */
 import { BridgeError } from '../../contract/errors.ts'
 import type { ListRequest, ReadRequest } from '../../contract/requests.ts'
 import type { Conversation, ConversationPage } from '../../contract/responses.ts'
+import type { StoreStatus } from '../../contract/store.ts'
 import { isUnfinished, type Turn } from '../../contract/turn.ts'
-import { Layout } from '../files/layout.ts'
 import { readTurn } from '../files/read-turn.ts'
-import { FreshIndex } from './fresh-index.ts'
-import type { Indexer, RecordIds } from './indexer.ts'
+import type { FreshIndex } from './fresh-index.ts'
+import { listConversations } from './list.ts'
+import type { OpenIndex } from './open-index.ts'
+import { parseIdTime } from './record-ids.ts'
 import type { TurnDigest } from './summary.ts'
+
+/** How long a first page waits for the whole index before it shows a part. */
+const FIRST_PAGE_WAIT_MS = 1000
+/** Ids hold the local time, which a change of time zone can set back by this much. */
+const MAX_ZONE_SHIFT_MS = 26 * 3_600_000
 
 export interface TurnPage {
   readonly turns: Turn[]
@@ -17,86 +24,125 @@ export interface TurnPage {
 }
 
 export class Reader {
-  readonly #layout: Layout
   readonly #index: FreshIndex
 
-  constructor(root: string, onChange: (changed: RecordIds) => void) {
-    this.#layout = new Layout(root)
-    this.#index = new FreshIndex(this.#layout, onChange)
+  constructor(index: FreshIndex) {
+    this.#index = index
   }
 
-  list(request: ListRequest): Promise<ConversationPage> {
-    return this.#index.query(({ index, handoff }) => ({ ...index.list(request), warnings: handoff.warnings }))
+  /** Only a first page can be a part. A search, a later page and a list with no limit wait for the whole index. */
+  list(request: ListRequest): Promise<Omit<ConversationPage, keyof StoreStatus> & Pick<StoreStatus, 'indexing'>> {
+    const isPage = request.limit !== undefined && !request.q
+    const read = (open: OpenIndex): Awaited<ReturnType<Reader['list']>> => {
+      const { index, oldIndex } = open.indexer
+      if (needsRecheck(open)) recheck(open, listConversations(index.sql, request).conversations)
+      return { ...listConversations(index.sql, request), warnings: oldIndex.warnings, indexing: open.scan.progress }
+    }
+    return this.#index.query(read, {
+      depth: isPage ? 'names' : 'edits',
+      isEnough: ({ scan }) => isPage && !request.cursor && Date.now() - scan.startedAt > FIRST_PAGE_WAIT_MS,
+    })
   }
 
   /** A conversation by its id, or by a thread that it has been on. */
   async find(id: string): Promise<Conversation | undefined> {
-    const look = ({ index }: Indexer): Conversation | undefined =>
-      index.conversation(id) ?? index.conversationOn(id.toLowerCase())
+    const read = (open: OpenIndex): Conversation | undefined => {
+      const found = lookUp(open, id)
+      if (found === undefined || !needsRecheck(open)) return found
+      recheck(open, [found])
+      return lookUp(open, id)
+    }
+    const found = await this.#index.query(read, { isEnough: (open) => hasLatestTurn(open, id) })
     // Another process may have made it a moment ago, on a drive whose watchers lag.
-    return (await this.#index.query(look)) ?? this.#index.query(look, true)
+    return found ?? this.#index.query(read, { depth: 'everything' })
   }
 
   /** Like `find`, for many, and content with what the watchers have seen. */
   findAll(ids: readonly string[]): Promise<(Conversation | undefined)[]> {
-    return this.#index.query(({ index }) => ids.map((id) => index.conversation(id) ?? index.conversationOn(id)))
-  }
-
-  page(conversationId: string, { limit, before }: Pick<ReadRequest, 'limit' | 'before'> = {}): Promise<TurnPage> {
-    return this.#index.query((indexer) => {
-      const end = before === undefined ? undefined : indexer.index.turn(before)
-      if (before !== undefined && end?.conversationId !== conversationId) {
-        throw new BridgeError(
-          'not_found',
-          `Conversation ${conversationId} has no turn ${before}. Use "nextBefore" from /read.`,
-        )
-      }
-      const found = indexer.index.turns(conversationId, limit === undefined ? undefined : limit + 1, end)
-      const digests = found.slice(-(limit ?? 0))
-      const first = found.length > digests.length ? digests[0] : undefined
-      return {
-        turns: this.#read(
-          indexer,
-          digests.map(({ id }) => id),
-        ),
-        nextBefore: first?.id ?? null,
-        span: { from: first?.at ?? 0, to: end?.at ?? Infinity },
-      }
+    return this.#index.query((open) => ids.map((id) => lookUp(open, id)), {
+      isEnough: (open) => ids.every((id) => hasLatestTurn(open, id)),
     })
   }
 
+  /** While a store is first indexed, it knows the newest turns first. A request is repeated soon, or never. */
+  findRequest(requestId: string): Promise<Turn | undefined> {
+    return this.#index.query((open) => readTurns(open, open.indexer.index.turnIdsByRequest(requestId))[0], {
+      isEnough: (open) => hasReached(open, Date.now()),
+    })
+  }
+
+  page(conversationId: string, { limit, before }: Pick<ReadRequest, 'limit' | 'before'> = {}): Promise<TurnPage> {
+    const read = (open: OpenIndex): TurnPage => {
+      const { index } = open.indexer
+      const end = before === undefined ? undefined : index.turn(before)
+      if (before !== undefined && end?.conversationId !== conversationId) {
+        const message = `Conversation ${conversationId} has no turn ${before}. Use "nextBefore" from /read.`
+        throw new BridgeError('not_found', message)
+      }
+      const found = index.turns(conversationId, limit === undefined ? undefined : limit + 1, end)
+      const digests = found.slice(-(limit ?? 0))
+      const first = found.length > digests.length ? digests[0] : undefined
+      const ids = digests.map(({ id }) => id)
+      const span = { from: first?.at ?? 0, to: end?.at ?? Infinity }
+      return { turns: readTurns(open, ids), nextBefore: first?.id ?? null, span }
+    }
+    return this.#index.query(read, { isEnough: (open) => hasAllTurns(open, conversationId) })
+  }
+
   turns(ids: readonly string[]): Promise<Turn[]> {
-    return this.#index.query((indexer) => this.#read(indexer, ids))
+    return this.#index.query((open) => readTurns(open, ids), { isEnough: () => true })
   }
 
   digests(conversationId: string): Promise<TurnDigest[]> {
-    return this.#index.query(({ index }) => index.turns(conversationId))
+    return this.#index.query(({ indexer }) => indexer.index.turns(conversationId), {
+      isEnough: (open) => hasAllTurns(open, conversationId),
+    })
   }
 
   /** Queued and running turns other than `known`, as their files have them now. */
   unfinished(known: readonly string[]): Promise<Turn[]> {
-    return this.#index.query((indexer) => {
-      const ids = indexer.index.unfinishedTurnIds().filter((id) => !known.includes(id))
-      const turns = this.#read(indexer, ids)
-      const unfinished = turns.filter(({ state }) => isUnfinished(state))
+    const read = (open: OpenIndex): Turn[] => {
+      const ids = open.indexer.index.unfinishedTurnIds().filter((id) => !known.includes(id))
+      const unfinished = readTurns(open, ids).filter(({ state }) => isUnfinished(state))
       if (unfinished.length < ids.length) this.#index.touch('turns', ids)
       return unfinished
-    })
+    }
+    return this.#index.query(read, { isEnough: () => true })
   }
+}
 
-  touch(kind: keyof RecordIds, ids: readonly string[]): void {
-    this.#index.touch(kind, ids)
-  }
+function readTurns({ indexer }: OpenIndex, ids: readonly string[]): Turn[] {
+  return ids.flatMap((id) => readTurn(indexer.layout, id, indexer.oldIndex.turns.get(id)) ?? [])
+}
 
-  setHeard(heard: boolean): void {
-    this.#index.setHeard(heard)
-  }
+function lookUp({ indexer: { index } }: OpenIndex, id: string): Conversation | undefined {
+  return index.conversation(id) ?? index.conversationOn(id.toLowerCase())
+}
 
-  close(): void {
-    this.#index.close()
-  }
+/** After a quick scan, a row may still be older than a file that was edited. */
+const needsRecheck = ({ scan, isVerified }: OpenIndex): boolean => scan.isDone && !isVerified
 
-  #read({ handoff }: Indexer, ids: readonly string[]): Turn[] {
-    return ids.flatMap((id) => readTurn(this.#layout, id, handoff.turns.get(id)) ?? [])
-  }
+function recheck({ indexer }: OpenIndex, conversations: readonly Conversation[]): void {
+  const ids = conversations.map(({ id }) => id)
+  const turns = ids.flatMap((id) => indexer.index.turns(id).map((turn) => turn.id))
+  indexer.update({ turns: new Set(turns), conversations: new Set(ids) })
+}
+
+/** Turns are indexed newest first, and the latest one holds all that a next turn inherits. */
+function hasLatestTurn(open: OpenIndex, id: string): boolean {
+  return (lookUp(open, id)?.turnCount ?? 0) > 0
+}
+
+/** A conversation's turns are no older than the time in its id, but for those that a fork copied. */
+function hasAllTurns(open: OpenIndex, id: string): boolean {
+  if (open.scan.reached === '') return true
+  const time = parseIdTime(id)?.replace(/(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)/, '$1-$2-$3T$4:$5:$6Z')
+  return hasReached(open, Date.parse(time ?? '')) && !open.indexer.hasOwnThread(id)
+}
+
+/** Whether every turn since `time` is indexed, whichever time zone its id is in. */
+function hasReached({ scan }: OpenIndex, time: number): boolean {
+  if (Number.isNaN(time)) return false
+  const earliest = new Date(time - MAX_ZONE_SHIFT_MS).toISOString().replaceAll(/[-:]/g, '').replace('T', '-')
+  return scan.reached < earliest
 }

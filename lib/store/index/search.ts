@@ -26,19 +26,19 @@ function split(text: string): { runs: string[]; words: string[] } {
   }
 }
 
-const codeOf = (letter = '\0'): number => letter.codePointAt(0) ?? 0
+const toCode = (letter = '\0'): number => letter.codePointAt(0) ?? 0
 /** One number for one or two letters. As a token it is all digits, which the tokenizer leaves whole. */
-const pairOf = (first: number, second: number): number => second * 0x110000 + first
+const encodePair = (first: number, second: number): number => second * 0x110000 + first
 
-export function termsOf(text: string): Record<Table, string> {
+export function extractTerms(text: string): Record<Table, string> {
   const { runs, words } = split(text)
   const pairs = new Set<number>()
   for (const word of words) {
     let previous = 0
     for (const letter of word) {
-      const code = codeOf(letter)
+      const code = toCode(letter)
       pairs.add(code)
-      if (previous) pairs.add(pairOf(previous, code))
+      if (previous) pairs.add(encodePair(previous, code))
       previous = code
     }
   }
@@ -47,14 +47,14 @@ export function termsOf(text: string): Record<Table, string> {
 }
 
 /** One match for each run and word. Each is quoted or encoded, so nothing that is typed is query syntax. */
-export function matchesOf(query: string): Match[] {
+export function parseQuery(query: string): Match[] {
   const { runs, words } = split(query)
   const phrase = (table: Table, text: string): Match => ({ table, expression: `"${text.replaceAll('"', '""')}"` })
   return [
     ...runs.map((run) => phrase('characters', run)),
     ...words.map((word) => {
       const [first, second, third] = word
-      return third ? phrase('trigrams', word) : phrase('pairs', String(pairOf(codeOf(first), codeOf(second))))
+      return third ? phrase('trigrams', word) : phrase('pairs', String(encodePair(toCode(first), toCode(second))))
     }),
   ]
 }

@@ -5,7 +5,7 @@ const BUSY_TIMEOUT_MS = 30_000
 /** SQLite's default. */
 export const PAGE_BYTES = 4096
 
-const schemaOf = (database: Database.Database): unknown =>
+const readSchema = (database: Database.Database): unknown =>
   database.prepare('SELECT group_concat(sql ORDER BY name) FROM sqlite_schema').pluck().get()
 
 export function isIndexFault(error: unknown): boolean {
@@ -23,8 +23,8 @@ export class Sql {
     try {
       // No WAL: its shared memory does not work on network drives, and outlives a deleted index.
       database.exec('PRAGMA trusted_schema = OFF; PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = OFF')
-      database.transaction(() => schemaOf(database) ?? database.exec(schema)).immediate()
-      if (schemaOf(database) !== schemaOf(model)) throw new Database.SqliteError('foreign schema', 'SQLITE_SCHEMA')
+      database.transaction(() => readSchema(database) ?? database.exec(schema)).immediate()
+      if (readSchema(database) !== readSchema(model)) throw new Database.SqliteError('foreign schema', 'SQLITE_SCHEMA')
     } catch (error) {
       database.close()
       throw error

@@ -1,11 +1,11 @@
 /** Derives a conversation's row in the list from its turns and its records. */
 import { hash } from 'node:crypto'
 import type { Conversation } from '../../contract/responses.ts'
-import { isUnfinished, type Turn } from '../../contract/turn.ts'
+import { isUnfinished, type Turn, type TurnMeta } from '../../contract/turn.ts'
 import { titleOf } from '../../system/text.ts'
 import type { ConversationRecord } from '../files/records.ts'
-import type { HandoffConversation } from '../legacy/handoff.ts'
-import { requestIn } from '../legacy/old-turn.ts'
+import type { ListedConversation } from '../legacy/old-index.ts'
+import { extractRequest } from '../legacy/old-turn.ts'
 
 /** What the index keeps of a turn. */
 export interface TurnDigest
@@ -19,13 +19,19 @@ export interface TurnDigest
   readonly promptHash: string
   /** Changes with the prompt, and with the reply once there is a final one. */
   readonly textHash: string
+  readonly requestId?: string
+  /** It is running, and an approval or a question is open. */
+  readonly waiting?: true
+  /** Its conversation was deleted, so the index holds none of its text. */
+  readonly hidden?: true
 }
 
 export function promptHash(prompt: string): string {
   return hash('sha1', prompt.replaceAll('\r', '').trim(), 'base64url')
 }
 
-export function digestOf({ id, at, state, old, prompt, reply, durationMs, damaged, meta }: Turn): TurnDigest {
+export function digestTurn({ id, at, state, old, prompt, reply, durationMs, damaged, meta }: Turn): TurnDigest {
+  const { requestId, waiting, copiedFrom }: TurnMeta & { requestId?: unknown; waiting?: unknown } = meta
   return {
     id,
     at,
@@ -33,7 +39,7 @@ export function digestOf({ id, at, state, old, prompt, reply, durationMs, damage
     old,
     conversationId: meta.conversationId,
     endedAt: (meta.startedAt ?? at) + (durationMs ?? 0),
-    title: titleOf(old ? requestIn(prompt) : prompt),
+    title: titleOf(old ? extractRequest(prompt) : prompt),
     threadId: meta.threadId,
     model: meta.model ?? meta.actualModel,
     reasoning: meta.reasoning ?? meta.actualEffort,
@@ -44,6 +50,8 @@ export function digestOf({ id, at, state, old, prompt, reply, durationMs, damage
     codexTurnId: meta.codexTurnId,
     promptHash: promptHash(prompt),
     textHash: hash('sha1', isUnfinished(state) ? prompt : `${prompt}\n${reply}`, 'base64url'),
+    ...(typeof requestId === 'string' && !old && !copiedFrom && { requestId }),
+    ...(waiting === true && state === 'running' && { waiting }),
   }
 }
 
@@ -52,31 +60,32 @@ export interface Sources {
   readonly turns: readonly TurnDigest[]
   readonly record: ConversationRecord | undefined
   readonly recordIsDamaged: boolean
-  readonly handoff: HandoffConversation | undefined
+  /** Its entry in the old plugin's index. */
+  readonly listed: ListedConversation | undefined
 }
 
 /** `undefined` when nothing is left of the conversation, or it was deleted. */
-export function summarize(id: string, { turns, record, recordIsDamaged, handoff }: Sources): Conversation | undefined {
+export function summarize(id: string, { turns, record, recordIsDamaged, listed }: Sources): Conversation | undefined {
   const first = turns[0]
   const last = turns.at(-1)
-  if (record?.deleted || !(first || record || handoff)) return undefined
+  if (record?.deleted || !(first || record || listed)) return undefined
   const latest = <Key extends keyof TurnDigest>(key: Key): TurnDigest[Key] | null =>
     turns.findLast((turn) => turn[key] !== null)?.[key] ?? null
 
-  const threadId = record?.threadId ?? latest('threadId') ?? handoff?.threadId ?? null
-  const threads = new Set([...(record?.earlierThreadIds ?? []), handoff?.threadId ?? null])
+  const threadId = record?.threadId ?? latest('threadId') ?? listed?.threadId ?? null
+  const threads = new Set([...(record?.earlierThreadIds ?? []), listed?.threadId ?? null])
   for (const turn of turns) threads.add(turn.threadId)
-  const createdAt = handoff?.createdAt ?? Math.min(record?.createdAt ?? Infinity, first?.at ?? Infinity)
+  const createdAt = listed?.createdAt ?? Math.min(record?.createdAt ?? Infinity, first?.at ?? Infinity)
   const began = Number.isFinite(createdAt) ? createdAt : 0
   // A fork is news when it is made, though the turns that it copied are old.
-  const touchedAt = Math.max(began, handoff?.updatedAt ?? 0, record?.threadId ? record.createdAt : 0)
+  const touchedAt = Math.max(began, listed?.updatedAt ?? 0, record?.threadId ? record.createdAt : 0)
   return {
     id,
-    title: record?.title ?? handoff?.title ?? (first?.title || id),
+    title: record?.title ?? listed?.title ?? (first?.title || id),
     threadId,
     earlierThreadIds: [...threads].filter((thread): thread is string => thread !== null && thread !== threadId),
-    model: latest('model') ?? record?.model ?? handoff?.model ?? null,
-    reasoning: latest('reasoning') ?? record?.reasoning ?? handoff?.reasoning ?? null,
+    model: latest('model') ?? record?.model ?? listed?.model ?? null,
+    reasoning: latest('reasoning') ?? record?.reasoning ?? listed?.reasoning ?? null,
     sandbox: latest('sandbox'),
     isolate: latest('isolate'),
     engine: latest('engine'),
@@ -86,6 +95,7 @@ export function summarize(id: string, { turns, record, recordIsDamaged, handoff 
     lastTurnAt: last?.at ?? null,
     legacy: first?.id === id,
     state: turns.some((turn) => turn.state === 'running') ? 'running' : (last?.state ?? 'done'),
+    ...{ waiting: turns.some((turn) => turn.waiting) },
     archived: record?.archived ?? false,
     damaged: recordIsDamaged || turns.some((turn) => turn.damaged),
   }

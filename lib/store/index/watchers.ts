@@ -1,49 +1,79 @@
 /** Watches a store's folders, and gathers which records were written since it was last asked. */
-import { existsSync, type FSWatcher, watch } from 'node:fs'
+import { existsSync, type FSWatcher, lstatSync, watch } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { HANDOFF_FILE } from '../files/layout.ts'
-import { addFile, INDEXED_FOLDERS, noIds, type RecordIds } from './indexer.ts'
+import { errorCode, logged, logOnce } from '../../system/log.ts'
+import { IMAGE_NAME, type Layout, OLD_INDEX_FILE, parseFileName } from '../files/layout.ts'
+import { addFile, INDEXED_FOLDERS, noIds, type RecordIds } from './record-ids.ts'
 
 /** The entries of the root whose change calls for a look at the store. Of the others, only a removal does. */
-const ROOT_ENTRIES: readonly string[] = [HANDOFF_FILE, ...INDEXED_FOLDERS]
+const ROOT_ENTRIES: readonly string[] = [OLD_INDEX_FILE, ...INDEXED_FOLDERS]
+const WATCH_FAILED = 'The store cannot be watched, so changes by other programs are found by scans'
+
+export interface Noticed {
+  readonly written: RecordIds
+  /** The turns whose log grew, which happens all the time and seldom matters. */
+  readonly logged: ReadonlySet<string>
+  readonly removed: boolean
+}
 
 export class Watchers {
+  /** A watched folder was replaced. The new one can have the same inode number, and nothing watches it. */
+  areOutdated = false
   readonly #watchers: FSWatcher[] = []
+  readonly #birthTimes = new Map<string, number | undefined>()
   #written = noIds()
   #logged = noIds()
+  #removed = false
 
   /** `onEvent` is told whether the entry was removed. */
-  constructor(root: string, onEvent: (removed: boolean) => void) {
-    const report = (...path: string[]): void => onEvent(!existsSync(join(...path)))
+  constructor({ root }: Layout, onEvent: (removed: boolean) => void) {
+    const report = (path: string): void => {
+      const removed = !existsSync(path)
+      this.#removed ||= removed
+      onEvent(removed)
+    }
+    const reportEntry = (path: string, event: string): void => {
+      // `rename` means that the entry came or went, but some systems also say it of a folder that only changed.
+      const watched = event === 'rename' && this.#birthTimes.has(path)
+      if (watched && this.#birthTimes.get(path) !== readBirthTime(path)) this.areOutdated = true
+      report(path)
+    }
     // The workspace is watched too: another process may be the one that creates the store.
-    this.#watch(dirname(root), (name) => name === basename(root) && report(root))
-    this.#watch(root, (name) => {
-      if (ROOT_ENTRIES.includes(name) || !existsSync(join(root, name))) report(root, name)
+    this.#watch(dirname(root), (name, event) => name === basename(root) && reportEntry(root, event))
+    this.#watch(root, (name, event) => {
+      if (ROOT_ENTRIES.includes(name) || !existsSync(join(root, name))) reportEntry(join(root, name), event)
     })
     for (const folder of INDEXED_FOLDERS) {
       this.#watch(join(root, folder), (name) => {
-        if (addFile(folder === 'logs' ? this.#logged : this.#written, folder, name)) report(root, folder, name)
+        const isIndexed = addFile(folder === 'logs' ? this.#logged : this.#written, folder, name)
+        if (isIndexed || IMAGE_NAME.test(name) || parseFileName('schema', name)) report(join(root, folder, name))
       })
     }
   }
 
-  /** `logged` are the turns whose log grew, which happens all the time and seldom matters. */
-  take(): { written: RecordIds; logged: ReadonlySet<string> } {
-    const taken = { written: this.#written, logged: this.#logged.turns }
+  take(): Noticed {
+    const noticed = { written: this.#written, logged: this.#logged.turns, removed: this.#removed }
     this.#written = noIds()
     this.#logged = noIds()
-    return taken
+    this.#removed = false
+    return noticed
   }
 
   close(): void {
     for (const watcher of this.#watchers) watcher.close()
   }
 
-  #watch(directory: string, listener: (name: string) => void): void {
+  #watch(directory: string, listener: (name: string, event: string) => void): void {
     try {
-      this.#watchers.push(watch(directory, (_event, name) => listener(name ?? '')).on('error', () => {}))
-    } catch {
-      // The folder is absent, or the system is out of watchers. Scans stand in.
+      this.#birthTimes.set(directory, readBirthTime(directory))
+      const watcher = watch(directory, (event, name) => listener(name ?? '', event))
+      this.#watchers.push(watcher.on('error', logged(WATCH_FAILED)))
+    } catch (error) {
+      if (errorCode(error) !== 'ENOENT') logOnce(WATCH_FAILED, error)
     }
   }
+}
+
+function readBirthTime(path: string): number | undefined {
+  return existsSync(path) ? lstatSync(path, { throwIfNoEntry: false })?.birthtimeMs : undefined
 }

@@ -3,9 +3,10 @@ import { lstatSync } from 'node:fs'
 import { z } from 'zod'
 import { RecordId, Slug, ThreadId } from '../../contract/settings.ts'
 import { type Turn, TurnMeta, type TurnState, turnOf, UNKNOWN_META, Usage } from '../../contract/turn.ts'
+import { logOnce } from '../../system/log.ts'
 import { readText } from '../files/io.ts'
 import type { Layout } from '../files/layout.ts'
-import type { HandoffTurn } from './handoff.ts'
+import type { ListedTurn } from './old-index.ts'
 import { lenient, OldNumber, OldTime } from './old-values.ts'
 
 /** How dsh-codex-handoff begins the reply of a failed turn. */
@@ -37,7 +38,7 @@ export interface TurnFiles {
   readonly damaged: string | undefined
 }
 
-export function oldTurn(layout: Layout, id: string, files: TurnFiles, listed: HandoffTurn | undefined): Turn {
+export function parseOldTurn(layout: Layout, id: string, files: TurnFiles, listed: ListedTurn | undefined): Turn {
   const record = OldRecord.parse(files.json ?? {})
   const reply = tidy(files.reply)
   const exitCode = record.exit_code ?? listed?.exitCode ?? null
@@ -48,11 +49,11 @@ export function oldTurn(layout: Layout, id: string, files: TurnFiles, listed: Ha
     ...UNKNOWN_META,
     id,
     conversationId: listed?.conversationId ?? record.conversationId ?? id,
-    state: stateOf(record, failed, reply),
-    created_at: new Date(listed?.at ?? record.created_at ?? timeOf(layout, id)).toISOString(),
+    state: inferState(record, failed, reply),
+    created_at: new Date(listed?.at ?? record.created_at ?? inferTime(layout, id)).toISOString(),
     duration_s: record.duration_s ?? (listed?.durationMs ? listed.durationMs / 1000 : null),
     exit_code: exitCode,
-    threadId: record.thread_id ?? record.threadId ?? record.resumeThreadId ?? threadInLog(layout, id),
+    threadId: namedThread(record) ?? findThreadInLog(layout, id),
     model: record.model,
     reasoning: record.reasoning,
     actualModel: record.actualModel,
@@ -64,7 +65,19 @@ export function oldTurn(layout: Layout, id: string, files: TurnFiles, listed: Ha
   return turnOf({ meta, prompt: tidy(files.prompt), reply, old: true, damaged: files.damaged })
 }
 
-function stateOf({ state }: OldRecord, failed: boolean, reply: string): TurnState {
+const namedThread = (record: OldRecord): string | null => record.thread_id ?? record.threadId ?? record.resumeThreadId
+
+/** Whether the turn's raw log is all that names its thread. */
+export function dependsOnLog(layout: Layout, { id, old }: Pick<Turn, 'id' | 'old'>): boolean {
+  if (!old || findThreadInLog(layout, id) === null) return false
+  try {
+    return namedThread(OldRecord.parse(JSON.parse(readText(layout.file('meta', id)) ?? '{}'))) === null
+  } catch {
+    return true // The record is damaged, and the turn says so.
+  }
+}
+
+function inferState({ state }: OldRecord, failed: boolean, reply: string): TurnState {
   if (failed || state === 'failed') return 'failed'
   // `running` is what a crash left behind, and then there is no reply either.
   return reply !== '' || state === 'done' ? 'done' : 'interrupted'
@@ -76,23 +89,24 @@ function tidy(text = ''): string {
 }
 
 /** The local time in the id, else when the prompt was saved. */
-function timeOf(layout: Layout, id: string): number {
+function inferTime(layout: Layout, id: string): number {
   const named = id.replace(/^.*?(\d{4})(\d\d)(\d\d)[-_](\d\d)(\d\d)(\d\d).*$|.*/, '$1-$2-$3T$4:$5:$6')
   return Date.parse(named) || Math.round(lstatSync(layout.file('prompt', id), { throwIfNoEntry: false })?.mtimeMs ?? 0)
 }
 
 /** The first thread that the log of `codex exec --json` names. */
-export function threadInLog(layout: Layout, id: string): string | null {
+export function findThreadInLog(layout: Layout, id: string): string | null {
   try {
     const log = readText(layout.file('stdout', id), LOG_HEAD_BYTES) ?? ''
-    return ThreadId.parse(/"thread_id"\s*:\s*"([^"]*)"/.exec(log)?.[1])
-  } catch {
+    return ThreadId.safeParse(/"thread_id"\s*:\s*"([^"]*)"/.exec(log)?.[1]).data ?? null
+  } catch (error) {
+    logOnce('A raw log could not be read', error)
     return null
   }
 }
 
 /** What the user asked, without the template that the script wrapped it in. */
-export function requestIn(prompt: string): string {
+export function extractRequest(prompt: string): string {
   const heading = /^# Bridge message/.test(prompt.trimStart()) ? /^## Request\b.*$/m.exec(prompt) : null
   return heading ? prompt.slice(heading.index + heading[0].length) : prompt
 }

@@ -1,13 +1,13 @@
 /** Reads `conversations.json`, the index of dsh-codex-handoff. */
-import { join, win32 } from 'node:path'
+import { win32 } from 'node:path'
 import { z } from 'zod'
 import { messageOf } from '../../contract/errors.ts'
 import { RecordId, Slug, ThreadId } from '../../contract/settings.ts'
-import { FILES, HANDOFF_FILE, type Layout } from '../files/layout.ts'
+import { FILES, type Layout } from '../files/layout.ts'
 import { readRecord } from '../files/records.ts'
 import { lenient, OldNumber, OldTime, oneLine } from './old-values.ts'
 
-const HandoffTurn = z
+const ListedTurn = z
   .object({
     id: z.string(),
     at: lenient(OldTime),
@@ -23,7 +23,7 @@ const HandoffTurn = z
   })
   .refine(({ id }) => RecordId.safeParse(id).success)
 
-const HandoffConversation = z.object({
+const ListedConversation = z.object({
   id: RecordId,
   title: lenient(z.string().transform(oneLine).pipe(z.string().min(1))),
   threadId: lenient(ThreadId),
@@ -31,26 +31,26 @@ const HandoffConversation = z.object({
   reasoning: lenient(Slug),
   createdAt: lenient(OldTime),
   updatedAt: lenient(OldTime),
-  turns: z.array(lenient(HandoffTurn)).catch([]),
+  turns: z.array(lenient(ListedTurn)).catch([]),
 })
 
-export type HandoffConversation = z.output<typeof HandoffConversation>
-export type HandoffTurn = z.output<typeof HandoffTurn> & { readonly conversationId: string }
+export type ListedConversation = z.output<typeof ListedConversation>
+export type ListedTurn = z.output<typeof ListedTurn> & { readonly conversationId: string }
 
-export interface Handoff {
-  readonly conversations: ReadonlyMap<string, HandoffConversation>
-  readonly turns: ReadonlyMap<string, HandoffTurn>
+export interface OldIndex {
+  readonly conversations: ReadonlyMap<string, ListedConversation>
+  readonly turns: ReadonlyMap<string, ListedTurn>
   readonly warnings: readonly string[]
 }
 
 /** Never throws: each turn's own JSON names its conversation, so little is lost with this file. */
-export function readHandoff(layout: Layout): Handoff {
-  const path = join(layout.root, HANDOFF_FILE)
-  const conversations = new Map<string, HandoffConversation>()
-  const turns = new Map<string, HandoffTurn>()
+export function readOldIndex(layout: Layout): OldIndex {
+  const path = layout.oldIndex
+  const conversations = new Map<string, ListedConversation>()
+  const turns = new Map<string, ListedTurn>()
   const warnings: string[] = []
   try {
-    const file = readRecord(path, z.object({ conversations: z.array(lenient(HandoffConversation)) }))
+    const file = readRecord(path, z.object({ conversations: z.array(lenient(ListedConversation)) }))
     for (const [at, conversation] of (file?.conversations ?? []).entries()) {
       if (conversation === null || conversation.turns.includes(null))
         warnings.push(`Entry ${at + 1} of ${path} is damaged.`)

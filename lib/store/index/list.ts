@@ -1,0 +1,37 @@
+/** One page of the list of conversations, newest first, with or without a search. */
+import { BridgeError } from '../../contract/errors.ts'
+import type { ListRequest } from '../../contract/requests.ts'
+import type { Conversation } from '../../contract/responses.ts'
+import { parseQuery } from './search.ts'
+import type { Sql } from './sql.ts'
+
+export function listConversations(
+  sql: Sql,
+  { q = '', limit, cursor, archived }: ListRequest,
+): { conversations: Conversation[]; nextCursor: string | null } {
+  const [, updated = Infinity, id = ''] = cursor === undefined ? [] : parseCursor(cursor)
+  const matches = parseQuery(q)
+  const filters = matches.map(
+    ({ table }) =>
+      `AND +key IN (SELECT conversation FROM ${table}(?) CROSS JOIN passages ON passages.id = ${table}.rowid)`,
+  )
+  const rows = sql.parsed<Conversation>(
+    `SELECT summary FROM conversations WHERE archived = ? AND (updated, id) < (?, ?) ${filters.join(' ')}
+        ORDER BY updated DESC, id DESC LIMIT ?`,
+    Number(archived),
+    Number(updated),
+    id,
+    ...matches.map(({ expression }) => expression),
+    limit === undefined ? -1 : limit + 1,
+  )
+  const conversations = rows.slice(0, limit)
+  const last = rows.length > conversations.length ? conversations.at(-1) : undefined
+  const nextCursor = last ? Buffer.from(`${last.updatedAt} ${last.id}`).toString('base64url') : null
+  return { conversations, nextCursor }
+}
+
+function parseCursor(cursor: string): string[] {
+  const parts = /^(\S+) (.+)$/s.exec(Buffer.from(cursor, 'base64url').toString())
+  if (parts && !Number.isNaN(Number(parts[1]))) return parts
+  throw new BridgeError('invalid', '"cursor" is not one that /list gave. Pass "nextCursor" back unchanged.')
+}

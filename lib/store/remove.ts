@@ -1,0 +1,53 @@
+/** Deletes a conversation from the store and from every second copy. */
+import { join } from 'node:path'
+import type { Copies } from './copy/copies.ts'
+import { listNames, removeFiles, replaceFiles } from './files/io.ts'
+import { CONVERSATION_FILES, FOLDERS, IMAGE_NAME, type Layout, TURN_FILES } from './files/layout.ts'
+import { recordText } from './files/records.ts'
+import type { TurnDigest } from './index/summary.ts'
+import { readOldIndex } from './legacy/old-index.ts'
+
+/** What a process leaves when it is killed in the middle of a write. */
+const TEMPORARY_NAME = /\.[\da-f]{8}\.tmp$/
+
+/** The older tools' files stay in the store, behind a mark that hides them. */
+export async function removeConversation(
+  id: string,
+  turns: readonly TurnDigest[],
+  store: Layout,
+  copies: Copies | undefined,
+): Promise<void> {
+  store.prepare()
+  const ours = turns.filter(({ old }) => !old)
+  const keepsMark = ours.length < turns.length || readOldIndex(store).conversations.has(id)
+  const mark = recordText({ createdAt: 0, deleted: true })
+  // The copies go first: if that fails, the conversation is still in the list, to be deleted again.
+  for (const copy of copies?.all() ?? []) {
+    await removeFiles([...findFiles(copy, id, turns), copy.file('conversation', id)])
+    if (keepsMark) await replaceFiles([[copy.file('conversation', id), mark]], { isCopy: true })
+  }
+  // Marked first, so that a crash leaves no half of a conversation in the list.
+  await replaceFiles([[store.file('conversation', id), mark]])
+  await removeFiles(findFiles(store, id, ours))
+  if (!keepsMark) await removeFiles([store.file('conversation', id)])
+}
+
+/** All of the conversation's files in `place` but its own record. The names tell which images its turns have. */
+function findFiles(place: Layout, id: string, turns: readonly TurnDigest[]): string[] {
+  const ids = new Set(turns.map((turn) => turn.id))
+  const named = new Set([
+    ...[...ids].flatMap((turnId) => TURN_FILES.map((kind) => place.file(kind, turnId))),
+    ...CONVERSATION_FILES.map((kind) => place.file(kind, id)),
+  ])
+  const unnamed = FOLDERS.flatMap((folder) =>
+    listNames(place.folder(folder))
+      .filter((name) => {
+        const whole = name.replace(TEMPORARY_NAME, '')
+        if (IMAGE_NAME.test(whole)) return ids.has(whole.replace(IMAGE_NAME, ''))
+        return whole !== name && named.has(join(place.folder(folder), whole))
+      })
+      .map((name) => join(place.folder(folder), name)),
+  )
+  named.delete(place.file('conversation', id))
+  return [...named, ...unnamed]
+}
