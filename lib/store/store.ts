@@ -8,7 +8,7 @@ import type { Turn } from '../contract/turn.ts'
 import { logged } from '../system/log.ts'
 import { Copies } from './copy/copies.ts'
 import type { ExternalText } from './files/external-text.ts'
-import { type Draft, readBytes } from './files/io.ts'
+import { readBytes } from './files/io.ts'
 import { JournalReader } from './files/journal.ts'
 import { IMAGE_NAME, Layout } from './files/layout.ts'
 import type { ConversationRecord } from './files/records.ts'
@@ -34,7 +34,7 @@ export const imageNames = (turnId: string, images: readonly Image[]): string[] =
 export class Store {
   /** The `.bridge/` directory. */
   readonly root: string
-  readonly layout: Layout
+  readonly #layout: Layout
   readonly #address: StoreAddress
   readonly #readers: Readers
   readonly #copies: Copies | undefined
@@ -43,11 +43,11 @@ export class Store {
   /** The second copy is kept under `stateDirectory`. Without one, there is none. */
   constructor(workspace: string, readers: Readers, stateDirectory?: string) {
     this.root = storeRoot(workspace)
-    this.layout = new Layout(this.root)
+    this.#layout = new Layout(this.root)
     this.#address = { root: this.root, stateDirectory }
     this.#readers = readers
-    this.#copies = stateDirectory === undefined ? undefined : new Copies(this.layout, stateDirectory)
-    this.#writer = new Writer(this.layout, this.#copies, {
+    this.#copies = stateDirectory === undefined ? undefined : new Copies(this.#layout, stateDirectory)
+    this.#writer = new Writer(this.#layout, this.#copies, {
       restoreIfLostDuringTurn: () => this.#ask('restoreIfLostDuringTurn'),
       // Messages reach the worker in order, so a later question sees the write without a wait here.
       touch: (kind, id) => void this.#ask('touch', kind, [id]).catch(logged('A write could not be indexed')),
@@ -56,11 +56,11 @@ export class Store {
 
   /** The path of a turn's whole reply, or of its output schema. */
   filePath(kind: 'reply' | 'schema', turnId: string): string {
-    return this.layout.file(kind, turnId)
+    return this.#layout.file(kind, turnId)
   }
 
   imagePath(name: string): string {
-    return this.layout.image(name)
+    return this.#layout.image(name)
   }
 
   list(request: ListRequest): Promise<ConversationPage & StoreStatus> {
@@ -110,16 +110,16 @@ export class Store {
   }
 
   readImage(name: string): Image {
-    this.layout.inspect()
+    this.#layout.inspect()
     const format = IMAGE_NAME.exec(name)?.[1]
     const read = (place: Layout | undefined): Buffer | undefined => place && readBytes(place.image(name))
-    const bytes = format && (read(this.layout) ?? read(this.#copies?.findLostDuringTurn()))
+    const bytes = format && (read(this.#layout) ?? read(this.#copies?.findLostDuringTurn()))
     if (!format || !bytes) throw new BridgeError('not_found', `${this.root} has no image ${name}.`)
     return { format, bytes: new Uint8Array(bytes) }
   }
 
   follow(turnId: string): JournalReader {
-    return new JournalReader(this.layout.file('journal', turnId))
+    return new JournalReader(this.#layout.file('journal', turnId))
   }
 
   /** Changes are reported from the next question on. Returns a function that removes the listener. */
@@ -133,13 +133,8 @@ export class Store {
     return this.#writer.addTurn(turn, images)
   }
 
-  /** @deprecated It does nothing. */
-  async draftTurn(_turn: Turn): Promise<Draft> {
-    return { discard: async () => {} }
-  }
-
   /** Records a turn's new state. A finished turn's items move from its journal into its JSON. */
-  saveTurn(turn: Turn, _draft?: Draft): Promise<void> {
+  saveTurn(turn: Turn): Promise<void> {
     return this.#writer.saveTurn(turn)
   }
 

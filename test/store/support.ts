@@ -117,8 +117,8 @@ export async function viewOf(store: TestStore, queries: string[]) {
 
 /** A running turn of a host that lives. `finish` ends it with the reply "Done". */
 export async function startTurn(store: TestStore) {
-  const host: any = new Hosts(store.state)
-  await (host.register ?? host.enlist).call(host)
+  const host = new Hosts(store.state)
+  host.register()
   const turn = aTurn('c-running', 'Go', '', { state: 'running', host: host.id })
   await store.addTurn(turn, [])
   const log = store.openLog(turn.id)

@@ -111,7 +111,3 @@ export function storeFailure(root: string, cause: unknown): BridgeError {
     { cause },
   )
 }
-
-export interface Draft {
-  discard(): Promise<void>
-}

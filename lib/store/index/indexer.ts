@@ -127,5 +127,3 @@ export class Indexer {
 function stampEntry(entry: object | undefined): string {
   return entry ? hash('sha1', JSON.stringify(entry), 'base64url') : ''
 }
-
-export type { RecordIds }

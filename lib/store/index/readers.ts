@@ -1,1 +1,0 @@
-export { Readers } from '../readers.ts'
