@@ -48,7 +48,13 @@ export const QUERIES = [
   'nowhere',
 ]
 
-export const conversationId = (at: number): string => `c-20260101-000000-${at.toString(16).padStart(8, '0')}`
+/** An id as the bridge makes them, with the time of the turn `serial`. */
+function makeId(prefix: 'm' | 'c', serial: number, number: number): string {
+  const time = new Date(FIRST_TURN_AT + serial * 60_000).toISOString().slice(0, 19).replaceAll(/[-:]/g, '')
+  return `${prefix}-${time.replace('T', '-')}-${number.toString(16).padStart(8, '0')}`
+}
+
+export const conversationId = (at: number): string => makeId('c', 0, at)
 
 /** `turnCounts` has one number for each conversation. */
 export async function writeStore(workspace: string, turnCounts: readonly number[]): Promise<void> {
@@ -65,7 +71,7 @@ export async function writeStore(workspace: string, turnCounts: readonly number[
     for (let turn = 0; turn < turns; turn++, serial++) {
       const meta: TurnMeta = {
         ...UNKNOWN_META,
-        id: `m-20260101-000000-${serial.toString(16).padStart(8, '0')}`,
+        id: makeId('m', serial, serial),
         conversationId: conversationId(at),
         state: 'done',
         created_at: new Date(FIRST_TURN_AT + serial * 60_000).toISOString(),
