@@ -1,4 +1,4 @@
-/** The two rows that are timed inside the browser, each up to the frame that shows the result. */
+/** The rows that are timed inside the browser, each up to the frame that shows the result. */
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
@@ -16,14 +16,17 @@ const WORDS = 60
 const WORD_GAP_MS = 70
 /** Of each length. No conversation is opened twice, so nothing comes from the panel's memory. */
 const CONVERSATIONS = 9
+const REPLY_ROUNDS = 5
+/** A long reply leaves the model in pieces of this many characters. */
+const PIECE_CHARS = 2000
 
 type Panel = Awaited<ReturnType<typeof openPanel>>
 
-async function inPanel(origin: string, work: (panel: Panel) => Promise<Figure>): Promise<Figure[]> {
+async function inPanel(origin: string, work: (panel: Panel) => Promise<Figure | Figure[]>): Promise<Figure[]> {
   const browser = await chromium.launch(launchOptions)
   try {
     const page = await browser.newPage({ locale: 'en-US', viewport: { width: 1360, height: 860 } })
-    return [await work(await openPanel(page, origin))]
+    return [await work(await openPanel(page, origin))].flat()
   } finally {
     await browser.close()
   }
@@ -102,3 +105,73 @@ export const open: Row = async (rig) => {
     return ratio('Opening a 1,000-turn conversation in the panel, against a 10-turn one', long, short, 2)
   })
 }
+
+/** Markdown of the usual kinds, with `ending` as its last paragraph. */
+function longReply(bytes: number, ending: string): string {
+  const chapter = (at: number): string =>
+    [
+      `## Step ${at}`,
+      'The **parser** reads `input` once, and [reports](https://example.com) each fault. '.repeat(4),
+      '- 先**备份：**数据库\n- then run the *migration*',
+      '```ts\nconst total = items.reduce((sum, item) => sum + item.size, 0)\n```',
+      '| Name | Size |\n|---|--:|\n| first | 1 |\n\n',
+    ].join('\n\n')
+  return Array.from({ length: bytes / Buffer.byteLength(chapter(1000)) }, (_, at) => chapter(at)).join('') + ending
+}
+
+/** Runs in the page: the longest time, until `region` shows `text`, in which the page could not answer its user. */
+function longestTask(region: Element, text: string): Promise<number> {
+  let longest = 0
+  const tasks = new PerformanceObserver((list) => {
+    longest = Math.max(longest, ...list.getEntries().map(({ duration }) => duration))
+  })
+  tasks.observe({ type: 'longtask' })
+  return new Promise((resolve) => {
+    const timer = setInterval(() => {
+      if (!region.querySelector('[role=log][aria-busy=false]')?.textContent?.includes(text)) return
+      clearInterval(timer)
+      tasks.disconnect()
+      resolve(longest)
+    }, 500)
+  })
+}
+
+/** From Enter to the frame that shows the reply's end, in a new chat. That includes Codex's and the host's work. */
+function replying({ world }: Rig, panel: Panel, bytes: number, pauses: number[]): Sample {
+  return async () => {
+    const [prompt, ending] = [`Write ${world.model.requests.length}.`, 'That is all.']
+    const pieces = longReply(bytes, ending).match(new RegExp(`.{1,${PIECE_CHARS}}`, 'gs')) ?? []
+    world.model.script(prompt, say(...pieces))
+    await panel.button('New chat').click()
+    await panel.message.fill(prompt)
+    const watching = Promise.all([
+      panel.region.evaluate(framesShowing, { texts: [ending] }),
+      panel.region.evaluate(longestTask, ending),
+    ])
+    const sentAt = Date.now()
+    await panel.message.press('Enter')
+    const [[shownAt = Infinity], pause] = await watching
+    pauses.push(pause)
+    return shownAt - sentAt
+  }
+}
+
+export const reply: Row = (rig) =>
+  inPanel(rig.origin, async (panel) => {
+    const figures: Figure[] = []
+    await panel.ask('Hello')
+    for (const engine of ['exec', 'live']) {
+      await panel.live.setChecked(engine === 'live')
+      const pauses: number[] = []
+      const sides = { long: replying(rig, panel, 5e6, pauses), short: replying(rig, panel, 5e4, []) }
+      const { long, short } = await interleave(REPLY_ROUNDS, sides)
+      figures.push(ratio(`Showing a 5 MB reply, against a 50 kB one (${engine})`, long, short, 3), {
+        work: `The page's longest pause while a 5 MB reply arrives (${engine})`,
+        value: percentile(pauses, 0.5),
+        atMost: 200,
+        unit: 'ms',
+        detail: `the median of ${pauses.length} replies; the worst is ${ms(Math.max(...pauses))}`,
+      })
+    }
+    return figures
+  })

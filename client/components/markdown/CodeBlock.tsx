@@ -4,21 +4,38 @@ import { Part, usePart } from '../../lazy/loader/part.tsx'
 import { t } from '../../locales/translate.ts'
 import { CopyButton } from '../ui/CopyButton.tsx'
 import css from './CodeBlock.module.css'
+import { Piece } from './Piece.tsx'
+import { cutCode } from './parse/sections.ts'
 
 export const highlighter = new Part(() => import('../../lazy/highlight.ts'))
 
-export function CodeBlock({ code, language = '' }: { readonly code: string; readonly language?: string | undefined }) {
+interface Props {
+  readonly code: string
+  readonly language?: string | undefined
+}
+
+function Coloured({ code, language = '' }: Props) {
   const colours = usePart(highlighter, language !== '')
-  const coloured = useMemo(() => colours?.highlight(code, language) ?? code, [colours, code, language])
+  return useMemo(() => colours?.highlight(code, language) ?? code, [colours, code, language])
+}
+
+export function CodeBlock({ code, language = '' }: Props) {
+  const pieces = useMemo(() => cutCode(code), [code])
   return (
     <div class={css.block}>
       <div class={css.banner}>
-        <span>{language}</span>
+        <span>{language.toLowerCase() === 'mermaid' ? t('markdown.mermaid') : language}</span>
         <CopyButton text={code} label={t('action.copyCode')} />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
       <pre class={css.code} tabIndex={0}>
-        <code>{coloured}</code>
+        <code>
+          {pieces.map((piece, index) => (
+            <Piece key={index} text={piece} index={index} count={pieces.length}>
+              {pieces.length === 1 ? <Coloured code={piece} language={language} /> : piece}
+            </Piece>
+          ))}
+        </code>
       </pre>
     </div>
   )

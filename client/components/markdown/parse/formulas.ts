@@ -1,0 +1,104 @@
+/** Finds TeX in Markdown, and tells it from prices, shell variables and escaped brackets. */
+import { type MarkedExtension, Tokenizer } from 'marked'
+
+export interface FormulaToken {
+  readonly type: 'formula'
+  readonly raw: string
+  readonly tex: string
+  /** Set on a line of its own. */
+  readonly display: boolean
+}
+
+/** A formula that begins and ends its lines. As in TeX, it has no empty line. */
+const BLOCK =
+  /^ {0,3}(?:\\\[((?:\\[^\]]|[^\\\n]|\n(?![ \t]*\n))+)\\\]|\$\$((?:\\[\s\S]|[^\\$\n]|\n(?![ \t]*\n))+)\$\$)[ \t]*(?:\n+|$)/
+const BLOCK_START = /\n(?= {0,3}(?:\\\[|\$\$))/g
+const ROUND = /^\\\(((?:\\[^()]|[^\\`])+)\\\)/
+const SQUARE = /^\\\[((?:\\[^[\]]|[^\\`])+)\\\]/
+const TWO_DOLLARS = /^\$\$((?:\\[\s\S]|[^\\$`])+)\$\$(?![\w$])/
+/** No space inside either dollar, and the second does not begin a price or a variable. */
+const ONE_DOLLAR = /^\$(?!\s)((?:\\.|[^\\$`\n])+)(?<!\s)\$(?![\w${(?@#])/
+
+const TEX_SIGN = /[\\^_=+]/
+/** What stands between two dollars that are not a pair. */
+const NOT_TEX = [
+  // Chinese is written in `\text{…}`, and quotes are a shell's.
+  /[\p{sc=Han}\u3000-\u30ff\uff00-\uffef"]/u,
+  // `$5 or 10$`
+  /^[\d.,]+[kKM]? +[A-Za-z]{2,}\b/,
+  // `$@/$*`, but not `$0^-$`
+  /[^\\^_][/:,;=(-]$/,
+  // `$PROJECT_DIR$`
+  /^(?:[A-Z]{2,}_[A-Z]{2}|[A-Z]{5}|HOME|PATH|USER|env:)/,
+  // `[$5](https://…/$)`
+  /\]\(|:\/\//,
+]
+
+function isBetweenDollars(tex: string): boolean {
+  const outsideBraces = tex.replace(/\{[^{}]*\}/g, '{}')
+  return !NOT_TEX.some((pattern) => pattern.test(outsideBraces))
+}
+
+/** The formula at the start of `source`. `before` is the character before it. */
+function readInline(source: string, before: string): FormulaToken | undefined {
+  const read = (pattern: RegExp, display: boolean, accept: (tex: string) => boolean): FormulaToken | undefined => {
+    const [raw, tex] = pattern.exec(source) ?? []
+    return raw && tex?.trim() && accept(tex) ? { type: 'formula', raw, tex, display } : undefined
+  }
+  const inWord = /[A-Za-z\d$]/.test(before)
+  return (
+    // `find . \( -name a \)` is a command, and `\[1\]` is Markdown for brackets.
+    read(ROUND, false, (tex) => !/^\s+-[a-z]{3}/.test(tex)) ??
+    read(SQUARE, true, (tex) => !inWord && TEX_SIGN.test(tex.replaceAll('\\_', ''))) ??
+    read(TWO_DOLLARS, true, (tex) => !inWord && (TEX_SIGN.test(tex) || tex === tex.trim()) && isBetweenDollars(tex)) ??
+    read(ONE_DOLLAR, false, (tex) => !inWord && isBetweenDollars(tex))
+  )
+}
+
+function readBlock(source: string): FormulaToken | undefined {
+  const [raw, square, dollars] = BLOCK.exec(source) ?? []
+  const tex = square ?? dollars
+  // Alone on a line, `\[TODO\]` is still Markdown for brackets.
+  if (!raw || !tex?.trim() || (square && /^[\p{L}\d][\p{L}\d ]*$/u.test(square))) return undefined
+  return { type: 'formula', raw, tex, display: true }
+}
+
+/** Where the first formula begins that interrupts the paragraph at the start of `source`. */
+function findBlock(source: string): number | undefined {
+  const [paragraph = ''] = source.split('\n\n', 1)
+  return [...paragraph.matchAll(BLOCK_START)].find(({ index }) => readBlock(source.slice(index + 1)))?.index
+}
+
+/** Hides the `*` and `_` of formulas from the search for the end of emphasis. `masked` ends with `source`, masked. */
+export function maskFormulas(source: string, masked: string): string {
+  const offset = masked.length - source.length
+  let result = masked
+  let end = 0
+  for (const { index, 1: code } of source.matchAll(/(`+)[^`]*\1|\\[([]|\$/g)) {
+    const formula = !code && index >= end && readInline(source.slice(index), source.charAt(index - 1))
+    if (!formula) continue
+    end = index + formula.raw.length
+    result = result.slice(0, offset + index) + formula.raw.replace(/[*_]/g, '+') + result.slice(offset + end)
+  }
+  return result
+}
+
+export const formulas: MarkedExtension = {
+  extensions: [
+    { name: 'formula', level: 'block', start: findBlock, tokenizer: readBlock },
+    {
+      name: 'formula',
+      level: 'inline',
+      start: (source) => source.indexOf('$'),
+      tokenizer: (source, earlier) =>
+        /^[\\$]/.test(source) ? readInline(source, earlier.at(-1)?.raw.at(-1) ?? '') : undefined,
+    },
+  ],
+  tokenizer: {
+    /** GPT puts `=` on a line of its own in a formula, which would make a heading of the lines above it. */
+    lheading(source) {
+      const heading = Tokenizer.prototype.lheading.call(this, source)
+      return heading && (findBlock(source) ?? Infinity) >= heading.raw.trimEnd().length ? heading : undefined
+    },
+  },
+}

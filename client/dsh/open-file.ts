@@ -1,0 +1,87 @@
+/** Opens a file of the workspace through DSH, in the way that the running release offers. */
+import { signal } from '@preact/signals'
+import { type ClientContext, type Observable, PLUGIN } from './context.ts'
+import type { SessionList } from './session.ts'
+
+/** Takes an absolute path. */
+type Opener = (path: string, line: number | undefined) => unknown
+
+interface ViewerServices {
+  readonly sessions: { readonly list: Observable<SessionList> }
+  readonly sidebarRight: { openResource?(address: string, options: { params: { line?: number } }): unknown }
+}
+
+interface DesktopServices {
+  readonly workspaces: { openPath?(path: string): Promise<void> }
+  readonly connection: {
+    readonly isLoopback?: boolean
+    readonly hostDescription?: Observable<{ readonly canOpenPath?: boolean } | undefined>
+  }
+}
+
+/**
+ * What no default application runs. Windows runs `.js`, `.py`, `.sh` and `.bat`, a browser runs `.html` and `.svg`,
+ * and an office program runs `.csv` and `.xml`.
+ */
+const DOCUMENT =
+  /\.(?:md|txt|log|rst|json|jsonl|ya?ml|toml|ini|css|scss|[cm]?ts|tsx|vue|c|cc|cpp|h|hpp|cs|go|rs|kt|swift|diff|patch|png|jpe?g|gif|webp)$/i
+/** DSH puts the path between quotes in a PowerShell command, and PowerShell ends a string at these too. */
+const CURLY_QUOTE = /[\u2018-\u201b]/
+
+/** The viewer in DSH's right sidebar, which only ever shows a file. */
+const viewer = signal<Opener | undefined>(undefined)
+/** The default application on DSH's machine. It takes no line. */
+const desktop = signal<Opener | undefined>(undefined)
+
+/** What can open the file without running it. A component that calls this follows a change in DSH. */
+export function findOpener(path: string): Opener | undefined {
+  return viewer.value ?? (DOCUMENT.test(path) && !CURLY_QUOTE.test(path) ? desktop.value : undefined)
+}
+
+const encodePath = (path: string): string =>
+  path
+    .split(/[\\/]/)
+    .map((name) => encodeURIComponent(name).replaceAll('%3A', ':'))
+    .join('/')
+
+/** Keeps `opener` at what `find` gives, as `source` changes. */
+function follow(
+  ctx: ClientContext,
+  opener: typeof viewer,
+  source: Observable<unknown>,
+  find: () => Opener | undefined,
+) {
+  ctx.effect(() => {
+    const update = (): void => {
+      opener.value = find()
+    }
+    const unsubscribe = source.subscribe(update)
+    update()
+    return () => {
+      unsubscribe()
+      opener.value = undefined
+    }
+  }, `${PLUGIN}: file opener`)
+}
+
+export function findFileOpeners(ctx: ClientContext): void {
+  ctx.inject<ViewerServices>(['sessions', 'sidebarRight'], (ctx) => {
+    const { sessions, sidebarRight } = ctx
+    const findSession = (): string | undefined => {
+      const { byId, current } = sessions.list.getSnapshot()
+      return Object.values(byId).find(({ id, retainedBy }) => id === current || retainedBy?.mainView)?.id
+    }
+    const open: Opener = (path, line) => {
+      const address = `dsh-resource://file/session/${encodePath(`${findSession()}/${path}`)}`
+      return sidebarRight.openResource?.(address, { params: line === undefined ? {} : { line } })
+    }
+    follow(ctx, viewer, sessions.list, () => (sidebarRight.openResource && findSession() ? open : undefined))
+  })
+  ctx.inject<DesktopServices>(['workspaces', 'connection'], (ctx) => {
+    const { isLoopback, hostDescription } = ctx.connection
+    // From another machine, the file would open on a screen that the user cannot see.
+    if (!isLoopback || !hostDescription || !ctx.workspaces.openPath) return
+    const open: Opener = (path) => ctx.workspaces.openPath?.(path)
+    follow(ctx, desktop, hostDescription, () => (hostDescription.getSnapshot()?.canOpenPath ? open : undefined))
+  })
+}
