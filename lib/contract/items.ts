@@ -2,7 +2,12 @@
 import { z } from 'zod'
 
 const id = z.string()
-const status = z.enum(['running', 'completed', 'failed', 'declined'])
+/** `stopped` is a step that was still running when its turn ended. */
+const status = z.enum(['running', 'completed', 'failed', 'declined', 'stopped'])
+/** Set on a step that a sub-agent took: the id of its `agent` item. */
+const agentId = z.string().optional()
+/** Set when a sub-agent asks: its name. */
+const askedBy = z.string().optional()
 
 const FileChange = z.object({
   path: z.string(),
@@ -24,6 +29,10 @@ export const Question = z.object({
 })
 export type Question = z.infer<typeof Question>
 
+/** A question that Codex asked without waiting. The user answers it with their next message. */
+export const OpenQuestion = z.object({ question: z.string(), options: z.array(z.string()) })
+export type OpenQuestion = z.infer<typeof OpenQuestion>
+
 /** What Codex asks of the user. */
 const Ask = z.discriminatedUnion('kind', [
   z.object({
@@ -33,6 +42,11 @@ const Ask = z.discriminatedUnion('kind', [
     reason: z.string().nullable(),
     /** The host that the command wants to reach, when that is what is asked. */
     network: z.string().nullable(),
+    /** What the command gets beyond the turn's sandbox, one line each, such as `write /etc/hosts`. */
+    permissions: z.array(z.string()).optional(),
+    /** Set when `command` is input for a program that already runs, and not a new command. */
+    isInput: z.literal(true).optional(),
+    askedBy,
   }),
   z.object({
     kind: z.literal('fileChange'),
@@ -40,8 +54,25 @@ const Ask = z.discriminatedUnion('kind', [
     reason: z.string().nullable(),
     /** A directory that Codex wants to keep writing to. */
     grantRoot: z.string().nullable(),
+    askedBy,
   }),
-  z.object({ kind: z.literal('question'), questions: z.array(Question) }),
+  /** A wider sandbox for the rest of the turn. */
+  z.object({
+    kind: z.literal('permissions'),
+    permissions: z.array(z.string()),
+    reason: z.string().nullable(),
+    askedBy,
+  }),
+  /** A call of an MCP server's tool. `arguments` is JSON, and is never shortened. */
+  z.object({
+    kind: z.literal('tool'),
+    server: z.string(),
+    tool: z.string(),
+    description: z.string().nullable(),
+    arguments: z.string(),
+    askedBy,
+  }),
+  z.object({ kind: z.literal('question'), questions: z.array(Question), askedBy }),
   z.object({ kind: z.literal('unknown'), method: z.string() }),
 ])
 export type Ask = z.infer<typeof Ask>
@@ -51,10 +82,19 @@ export const Answers = z.record(z.string(), z.string())
 export type Answers = z.infer<typeof Answers>
 
 export const Item = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('message'), id, text: z.string() }),
-  z.object({ type: z.literal('reasoning'), id, text: z.string() }),
-  z.object({ type: z.literal('warning'), id, text: z.string() }),
-  z.object({ type: z.literal('steer'), id, text: z.string() }),
+  z.object({
+    type: z.literal('message'),
+    id,
+    text: z.string(),
+    /** `text` holds them too, as a list. */
+    questions: z.array(OpenQuestion).optional(),
+    /** Set on the plan that Codex proposes in its plan mode. */
+    isPlan: z.literal(true).optional(),
+  }),
+  z.object({ type: z.literal('reasoning'), id, text: z.string(), agentId }),
+  z.object({ type: z.literal('warning'), id, text: z.string(), agentId }),
+  /** `unread` is set when the turn ended before the model got the text. */
+  z.object({ type: z.literal('steer'), id, text: z.string(), unread: z.literal(true).optional() }),
   z.object({
     type: z.literal('command'),
     id,
@@ -65,8 +105,9 @@ export const Item = z.discriminatedUnion('type', [
     omittedChars: z.number(),
     exitCode: z.number().nullable(),
     status,
+    agentId,
   }),
-  z.object({ type: z.literal('fileChange'), id, changes: z.array(FileChange), status }),
+  z.object({ type: z.literal('fileChange'), id, changes: z.array(FileChange), status, agentId }),
   /** An MCP call, a web search, or the like. */
   z.object({
     type: z.literal('tool'),
@@ -74,6 +115,12 @@ export const Item = z.discriminatedUnion('type', [
     name: z.string(),
     detail: z.string(),
     status,
+    /** The start of what the tool answered. */
+    result: z.string().optional(),
+    error: z.string().optional(),
+    /** The pages that a web search opened or found. Each begins with `http://` or `https://`. */
+    urls: z.array(z.string()).optional(),
+    agentId,
     /** Set when the step stands for a stored item that this release cannot read. It is what gets written back. */
     original: z.unknown().optional(),
   }),
@@ -81,15 +128,51 @@ export const Item = z.discriminatedUnion('type', [
     type: z.literal('plan'),
     id,
     steps: z.array(z.object({ text: z.string(), status: z.enum(['pending', 'running', 'completed']) })),
+    agentId,
   }),
+  /** A sub-agent that Codex started. Its steps are items of the same turn, with `agentId`. */
+  z.object({
+    type: z.literal('agent'),
+    id,
+    name: z.string(),
+    /** What it was told to do. OpenAI's service can encrypt that, and then only `name` tells. */
+    task: z.string().optional(),
+    model: z.string().optional(),
+    /** Its latest message, which is its answer once it has completed. */
+    answer: z.string().optional(),
+    error: z.string().optional(),
+    /** Its part of the turn's usage. */
+    tokens: z.number().optional(),
+    status,
+    agentId,
+  }),
+  z.object({
+    type: z.literal('image'),
+    id,
+    action: z.enum(['generated', 'viewed']),
+    /** Absolute. `null` until a generated image has been saved. */
+    path: z.string().nullable(),
+    /** The name of the store's copy, for the `/image` route. */
+    name: z.string().optional(),
+    prompt: z.string().optional(),
+    error: z.string().optional(),
+    status,
+    agentId,
+  }),
+  /** Codex replaced the history with a summary of it. */
+  z.object({ type: z.literal('compaction'), id, status, agentId }),
+  /** The service answered with another model than the one that was asked for. */
+  z.object({ type: z.literal('reroute'), id, from: z.string(), to: z.string(), agentId }),
+  /** The thread's goal. `state` is Codex's word: `active`, `paused`, `blocked`, `complete`, or a limit that was hit. */
+  z.object({ type: z.literal('goal'), id, objective: z.string(), state: z.string() }),
   /** All that the turn's patches changed, file by file. Live engine only. */
   z.object({ type: z.literal('diff'), id, files: z.array(FileChange) }),
   z.object({
     type: z.literal('approval'),
     id,
     ask: Ask,
-    /** `expired` (no answer in time) and `unattended` (no one to ask) are denials too. */
-    decision: z.enum(['pending', 'allowed', 'denied', 'expired', 'unattended']),
+    /** `expired` (no answer in time), `unattended` (no one to ask) and `withdrawn` (no longer asked) are denials too. */
+    decision: z.enum(['pending', 'allowed', 'denied', 'expired', 'unattended', 'withdrawn']),
     answers: Answers.optional(),
   }),
 ])

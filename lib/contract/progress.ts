@@ -1,6 +1,8 @@
 /** How progress builds up a turn's items. The host and the panel share it, so it imports no library. */
-import type { Item, Progress } from './items.ts'
+import type { Item, OpenQuestion, Progress } from './items.ts'
 import { LIMITS } from './limits.ts'
+
+type ItemOf<Type> = Extract<Item, { type: Type }>
 
 /** Returns a new list in which untouched items keep their identity. */
 export function applyProgress(items: readonly Item[], progress: Progress): Item[] {
@@ -22,7 +24,8 @@ function advance(item: Item | undefined, progress: Progress): Item | undefined {
     case 'delta':
     case 'reasoningDelta': {
       const type = progress.type === 'delta' ? 'message' : 'reasoning'
-      return { type, id: progress.itemId, text: (item?.type === type ? item.text : '') + progress.text }
+      const before: ItemOf<typeof type> = item?.type === type ? item : { type, id: progress.itemId, text: '' }
+      return { ...before, text: before.text + progress.text }
     }
     case 'outputDelta':
       return item?.type === 'command'
@@ -39,8 +42,46 @@ export function clipOutput(output: string, omittedChars = 0): { output: string; 
   return { output: structuredClone(tail), omittedChars: omittedChars + output.length - tail.length }
 }
 
-/** A turn's reply is its last message. Earlier ones are commentary between steps. */
+/** A turn's reply is its proposed plan, or else its last message. Earlier messages are commentary between steps. */
+export function findReply(items: readonly Item[]): ItemOf<'message'> | undefined {
+  const messages = items.filter((item) => item.type === 'message').filter(({ text }) => text !== '')
+  return messages.findLast(({ isPlan }) => isPlan) ?? messages.at(-1)
+}
+
 export function replyOf(items: readonly Item[]): string {
-  const message = items.findLast((item) => item.type === 'message' && item.text !== '')
-  return message?.type === 'message' ? message.text : ''
+  return findReply(items)?.text ?? ''
+}
+
+/** What Codex asked without waiting, after the last steer that it read. */
+export function findOpenQuestions(items: readonly Item[]): OpenQuestion[] {
+  const lastSteer = items.findLastIndex((item) => item.type === 'steer' && !item.unread)
+  return items.slice(lastSteer + 1).flatMap((item) => (item.type === 'message' && item.questions) || [])
+}
+
+/**
+ * The items of a turn that has ended, with nothing left running or waiting. `unreadSteers` is how many of the last
+ * steers never reached the model.
+ */
+export function endSteps(items: readonly Item[], unreadSteers = 0): Item[] {
+  const steers = items.filter(({ type }) => type === 'steer')
+  const unread = new Set(steers.slice(Math.max(steers.length - unreadSteers, 0)))
+  return items.flatMap((item): Item | [] => {
+    switch (item.type) {
+      case 'message':
+      case 'reasoning':
+        // An engine empties the text of a broken stream, which the model then writes again.
+        return item.text === '' ? [] : item
+      case 'steer':
+        return unread.has(item) ? { ...item, unread: true } : item
+      case 'approval':
+        return item.decision === 'pending' ? { ...item, decision: 'withdrawn' } : item
+      case 'plan':
+        return {
+          ...item,
+          steps: item.steps.map((step) => (step.status === 'running' ? { ...step, status: 'pending' } : step)),
+        }
+      default:
+        return 'status' in item && item.status === 'running' ? { ...item, status: 'stopped' } : item
+    }
+  })
 }

@@ -4,14 +4,24 @@ import type { ActiveTurn } from '../turn/active-turn.ts'
 
 const PLAN_MARKS = { pending: '[ ]', running: '[>]', completed: '[x]' } as const
 
+const noteSetback = (status: string): string => (status === 'completed' ? '' : ` (${status})`)
+const joinLines = (...lines: (string | undefined)[]): string => lines.filter(Boolean).join('\n')
+
+/** `undefined` for a step that has nothing to tell yet. */
 export function describeStep(item: Item): string | undefined {
+  const text = describe(item)
+  return 'agentId' in item && item.agentId ? text?.replaceAll(/^/gm, '  | ') : text
+}
+
+function describe(item: Item): string | undefined {
   switch (item.type) {
     case 'message':
-      return item.text
+      return item.text || undefined
     case 'reasoning':
     case 'warning':
+      return item.text ? `${item.type}: ${item.text}` : undefined
     case 'steer':
-      return `${item.type}: ${item.text}`
+      return `steer${item.unread ? ' (not read)' : ''}: ${item.text}`
     case 'command': {
       const end =
         item.status === 'running' ? '' : ` (${item.exitCode === null ? item.status : `exit ${item.exitCode}`})`
@@ -19,11 +29,34 @@ export function describeStep(item: Item): string | undefined {
     }
     case 'fileChange': {
       if (item.status === 'running') return undefined
-      const end = item.status === 'completed' ? '' : ` (${item.status})`
-      return item.changes.map(({ kind, path }) => `${kind} ${path}${end}`).join('\n')
+      return item.changes.map(({ kind, path }) => `${kind} ${path}${noteSetback(item.status)}`).join('\n')
     }
-    case 'tool':
-      return item.status === 'running' ? undefined : `${item.name} ${item.detail}`
+    case 'tool': {
+      const { name, detail, status, result, error, urls = [] } = item
+      if (status === 'running') return undefined
+      return joinLines(
+        `${name} ${detail}${noteSetback(status)}`,
+        result,
+        error,
+        ...urls.filter((url) => url !== detail),
+      )
+    }
+    case 'agent':
+      return item.status === 'running'
+        ? `sub-agent ${item.name} started${item.task ? `: ${item.task}` : ''}`
+        : joinLines(`sub-agent ${item.name} ${item.status}`, item.answer, item.error)
+    case 'image':
+      if (item.status === 'running') return undefined
+      return joinLines(
+        `image ${item.action}${noteSetback(item.status)}${item.path ? `: ${item.path}` : ''}`,
+        item.error,
+      )
+    case 'compaction':
+      return item.status === 'running' ? undefined : `history compacted${noteSetback(item.status)}`
+    case 'reroute':
+      return `answered by ${item.to} in the place of ${item.from}`
+    case 'goal':
+      return `goal (${item.state}): ${item.objective}`
     case 'plan':
       return item.steps.map(({ status, text }) => `${PLAN_MARKS[status]} ${text}`).join('\n')
     case 'approval':
@@ -36,11 +69,14 @@ export function describeStep(item: Item): string | undefined {
 /** Writes what the turn has done and goes on to do, until it ends. `messageId` comes with the text of a message. */
 export function narrate(turn: ActiveTurn, write: (text: string, messageId?: string) => void): void {
   const streamed = new Set<string>()
+  const told = new Map<string, string>()
   const tell = (item: Item): void => {
     const id = item.type === 'message' ? item.id : undefined
     // What was streamed is not repeated.
     const text = streamed.delete(item.id) && item.type !== 'command' ? '' : describeStep(item)
-    if (text !== undefined) write(`${text}\n`, id)
+    if (text === undefined || told.get(item.id) === text) return
+    if (item.type === 'agent' || item.type === 'goal') told.set(item.id, text)
+    write(`${text}\n`, id)
   }
   for (const item of turn.record.items) tell(item)
   turn.recorder.onProgress((progress) => {
