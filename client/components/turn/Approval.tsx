@@ -45,6 +45,10 @@ function Request({ ask, answers }: { readonly ask: Ask; readonly answers?: Answe
           {question} <strong>{answers?.[id]}</strong>
         </Note>
       ))
+    case 'permissions':
+      return <pre class={css.command}>{withHiddenShown(ask.permissions.join('\n'))}</pre>
+    case 'tool':
+      return <pre class={css.command}>{withHiddenShown(`${ask.server}.${ask.tool} ${ask.arguments}`)}</pre>
     case 'unknown':
       return <Note>{ask.method}</Note>
   }

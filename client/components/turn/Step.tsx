@@ -19,7 +19,7 @@ type Status = ItemOf<'command'>['status']
 const PLAN_ICONS = { pending: 'circle', running: 'clock', completed: 'check' } as const
 
 const setback = (status: Status): string | undefined =>
-  status === 'failed' || status === 'declined' ? t(`step.${status}`) : undefined
+  status === 'failed' || status === 'declined' || status === 'stopped' ? t(`step.${status}`) : undefined
 
 const iconOf = (status: Status, settled: IconName): IconName => (status === 'running' ? 'spinner' : settled)
 
@@ -107,5 +107,7 @@ export function Step({ item, turnId }: { readonly item: Item; readonly turnId: s
       return item.files.length > 0 ? <TurnDiff files={item.files} /> : null
     case 'approval':
       return <Approval item={item} turnId={turnId} />
+    default:
+      return null
   }
 }
