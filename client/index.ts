@@ -1,6 +1,7 @@
 /** DSH client entry: wires the GPT Chat panel into the page. */
 import { type ClientContext, PLUGIN } from './dsh/context.ts'
 import { followLocale } from './dsh/locale.ts'
+import { findFileOpeners } from './dsh/open-file.ts'
 import { joinRightSidebar } from './dsh/right-sidebar.tsx'
 import { followSession } from './dsh/session.ts'
 import { fillSlots } from './dsh/slots.tsx'
@@ -17,6 +18,7 @@ export function apply(ctx: ClientContext): void {
   followLocale(ctx)
   followSession(ctx, app)
   joinRightSidebar(ctx, app)
+  findFileOpeners(ctx)
   fillSlots(ctx, app)
   markTitle(ctx, app)
   ctx.effect(() => app.watch(), `${PLUGIN}: attention`)

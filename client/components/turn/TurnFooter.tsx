@@ -5,6 +5,7 @@ import type { Turn, TurnMeta } from '../../../lib/contract/turn.ts'
 import { formatCount, formatDuration, joinFacts } from '../../locales/format.ts'
 import { t } from '../../locales/translate.ts'
 import { hasEnded } from '../../state/turns.ts'
+import { stripCitations } from '../markdown/parse/citations.ts'
 import { CopyButton } from '../ui/CopyButton.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import css from './TurnView.module.css'
@@ -51,7 +52,7 @@ export function TurnFooter({ turn, children }: { readonly turn: Turn; readonly c
   )
   return (
     <div class={css.footer}>
-      {reply && <CopyButton text={reply} label={t('action.copyReply')} />}
+      {reply && <CopyButton text={stripCitations(reply)} label={t('action.copyReply')} />}
       {children}
       <span class={css.facts}>{facts}</span>
     </div>

@@ -56,6 +56,9 @@ window.__ModuleLoader__.load({
 
       ctx.provide('sidebarRight', {
         openTab,
+        openResource: (...args) => {
+          window.openedResource = args
+        },
         isExpanded: () => shown !== undefined,
         active: () => shown && { id: 'tab-1', kind: shown.type?.kind ?? 'guide' },
         hide: (tabId) => tabId === 'tab-1' && show(undefined),
