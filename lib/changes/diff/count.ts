@@ -1,0 +1,72 @@
+/** Finds the renames among some changes, and counts their lines. */
+import type { ChangedFile } from '../../contract/changes.ts'
+import type { Objects } from '../git/objects.ts'
+import { type Name, showName, splitNames } from '../names.ts'
+import { type Change, isSaved, type Version } from '../version.ts'
+
+/** One file as people see it. For a rename, `from` is under `name` and `to` is under `movedTo`. */
+export interface Row extends Omit<Change, 'pair'> {
+  readonly movedTo?: Name
+  readonly added: number
+  readonly removed: number
+  readonly isBinary?: boolean
+}
+
+export const listNames = ({ name, movedTo }: Row): Name[] => (movedTo === undefined ? [name] : [name, movedTo])
+
+export async function countChanges(objects: Objects, changes: readonly Change[]): Promise<Row[]> {
+  const rows = new Map<Name, Row>(changes.map(({ name, from, to }) => [name, { name, from, to, added: 0, removed: 0 }]))
+  const fields = (await listCounts(objects, changes.filter(isSaved))).values()
+  for (const field of fields) {
+    const [, added = '', removed = '', only] = /^(\S+)\t(\S+)\t(.*)$/s.exec(field) ?? []
+    const name = only || fields.next().value
+    const target = only ? undefined : rows.get(fields.next().value ?? '')
+    const row = rows.get(name ?? '')
+    if (row === undefined) continue
+    const counts = added === '-' ? { isBinary: true } : { added: Number(added), removed: Number(removed) }
+    // A link is not the old file under a new name, even if it holds the same bytes.
+    if (target && target.to?.kind !== row.from?.kind) continue
+    rows.set(row.name, { ...row, ...counts, ...(target && { movedTo: target.name, to: target.to }) })
+    if (target) rows.delete(target.name)
+  }
+  return [...rows.values()]
+}
+
+async function listCounts(objects: Objects, changes: readonly Change[]): Promise<string[]> {
+  if (changes.length === 0) return []
+  const trees = await objects.writeTrees(
+    changes.map(({ name, from }) => [name, from]),
+    changes.map(({ name, to }) => [name, to]),
+  )
+  return splitNames((await objects.run(['diff-tree', '-r', '-z', '-M', '-l1000', '--numstat', ...trees])).stdout)
+}
+
+/** Splits each rename into its two paths again. */
+export function listChanges(rows: readonly Row[]): Change[] {
+  return rows.flatMap(({ name, movedTo, from, to }): Change[] => {
+    if (movedTo === undefined) return [{ name, from, to }]
+    return [
+      { name, from, to: null, pair: movedTo },
+      { name: movedTo, from: null, to, pair: name },
+    ]
+  })
+}
+
+const showMode = (version: Version | null): string | null =>
+  version && (version.kind === 'link' ? 'link' : version.mode.toString(8))
+
+export function showRow(row: Row): ChangedFile {
+  const { name, movedTo, from, to, added, removed, isBinary } = row
+  const mode = { from: showMode(from), to: showMode(to) }
+  const hasMode = from?.kind === 'link' || to?.kind === 'link' || (from?.oid && to && mode.from !== mode.to)
+  const content = isSaved(row) ? isBinary && 'binary' : 'unsaved'
+  return {
+    path: showName(name),
+    kind: from === null ? 'add' : to === null ? 'delete' : 'update',
+    ...(movedTo !== undefined && { movedTo: showName(movedTo) }),
+    added,
+    removed,
+    ...(content && { content }),
+    ...(hasMode && { mode }),
+  }
+}

@@ -1,0 +1,53 @@
+/** Says in words why a list of changes is not complete. */
+import { CHANGE_LIMITS, type ChangeSummary, type Gap, type GapReason } from '../contract/changes.ts'
+import { logOnce } from '../system/log.ts'
+
+const NAMED_PATHS = 5
+const { fileBytes, copiedFiles, copiedBytes } = CHANGE_LIMITS
+
+export const megabytes = (bytes: number): string => `${bytes / 1024 / 1024} MB`
+
+const SENTENCES: Record<GapReason, string> = {
+  no_git: 'No snapshot was taken, because git is not installed',
+  home_directory: 'No snapshot is taken of a home directory, or of a folder that holds one',
+  over_limit: `No snapshot was taken, because it would copy over ${copiedFiles} files or ${megabytes(copiedBytes)}. Commit them, or list them in .gitignore`,
+  snapshot_failed: 'The snapshot failed. The log has the cause',
+  snapshot_gone: 'The snapshot is gone, so there is no diff and no undo',
+  ignored_changed: 'Files that git ignores changed. They are not listed, and cannot be undone',
+  unchecked: 'Some folders outside the snapshot could not be checked for changes',
+  folder_too_large: 'Folders that are too large for the snapshot changed. Their files are not listed',
+  file_too_large: `Files over ${megabytes(fileBytes)} changed. They have no diff, and cannot be undone`,
+  content_unknown: 'The exact content of some files could not be saved. They have no diff, and cannot be undone',
+  other_turn: 'Another turn could write here at the same time, so some of these changes may be its own',
+  other_agent: "DSH's agent was working here at the same time, so some of these changes may be its own",
+  not_recorded: 'No snapshot was taken of this turn, so only its patches are listed',
+  unfinished: 'A turn has not ended, so its changes are not known yet',
+  recovered: 'The second snapshot was taken after a crash, so it may hold changes that were made after the turn',
+}
+
+/** Stops a snapshot, for a reason that the user is told. */
+export class NoSnapshot extends Error {
+  readonly reason: GapReason
+
+  constructor(reason: GapReason) {
+    super(`${SENTENCES[reason]}.`)
+    this.reason = reason
+  }
+}
+
+export function explainFailure(error: unknown): Gap {
+  if (error instanceof NoSnapshot) return { reason: error.reason }
+  logOnce('A snapshot failed', error)
+  return { reason: 'snapshot_failed' }
+}
+
+/** Joins the gaps that have the same reason. */
+export function describeGaps(found: readonly Gap[]): Omit<ChangeSummary, 'files'> {
+  if (found.length === 0) return { complete: true }
+  const gaps = [...Map.groupBy(found, (gap) => gap.reason)].map(([reason, group]): Gap => {
+    const paths = [...new Set(group.flatMap((gap) => gap.paths ?? []))].slice(0, NAMED_PATHS)
+    return paths.length > 0 ? { reason, paths } : { reason }
+  })
+  const sentences = gaps.map(({ reason, paths }) => `${SENTENCES[reason]}${paths ? ` (${paths.join(', ')})` : ''}.`)
+  return { complete: false, problem: sentences.join(' '), gaps }
+}

@@ -1,0 +1,83 @@
+/**
+ * Reads and writes git's index, as gitformat-index(5) describes it. No git command gives a file's size on disk
+ * cheaply, or copies a part of an index together with the times that save git from reading each file again.
+ */
+import { hash } from 'node:crypto'
+import type { Name } from '../names.ts'
+import { visitAll } from '../pace.ts'
+import type { ObjectFormat } from './git.ts'
+
+const HEADER_BYTES = 12
+const STAT_BYTES = 40
+const EXTENDED = 0x4000
+const NAME_LENGTH = 0x0fff
+
+export interface Entry {
+  /** From the top of the repository. */
+  readonly name: Name
+  /** Where it starts in the file. */
+  readonly at: number
+  /** False for a submodule, a conflict, or a file that is assumed unchanged, skipped or only announced. */
+  readonly isPlain: boolean
+}
+
+const padded = (bytes: number): number => (bytes + 8) & ~7
+
+export class IndexFile {
+  readonly #bytes: Buffer
+  readonly #format: ObjectFormat
+  readonly #flagsAt: number
+
+  constructor(bytes: Buffer, format: ObjectFormat) {
+    this.#bytes = bytes
+    this.#format = format
+    this.#flagsAt = STAT_BYTES + (format === 'sha1' ? 20 : 32)
+  }
+
+  *entries(): Generator<Entry> {
+    const bytes = this.#bytes
+    if (bytes.length === 0) return
+    const isCompressed = bytes.readUInt32BE(4) === 4
+    let name = ''
+    for (let left = bytes.readUInt32BE(8), at = HEADER_BYTES; left > 0; left--) {
+      const flags = bytes.readUInt16BE(at + this.#flagsAt)
+      let next = at + this.#flagsAt + (flags & EXTENDED ? 4 : 2)
+      let dropped = name.length
+      if (isCompressed) {
+        // Version 4 says how much of the previous name to drop, in seven bits a byte.
+        dropped = -1
+        do dropped = ((dropped + 1) << 7) | (bytes.readUInt8(next) & 0x7f)
+        while (bytes.readUInt8(next++) & 0x80)
+      }
+      const end = bytes.indexOf(0, next)
+      name = name.slice(0, name.length - dropped) + bytes.toString('latin1', next, end)
+      const type = bytes.readUInt32BE(at + 24) >> 12
+      yield { name, at, isPlain: flags <= NAME_LENGTH && (type === 0o10 || type === 0o12) }
+      at = isCompressed ? end + 1 : at + padded(end - at)
+    }
+  }
+
+  /** `size` is that of the file on disk, which differs from the blob's when git converted it. */
+  describe({ at }: Entry): { oid: string; size: number; isLink: boolean } {
+    return {
+      oid: this.#bytes.toString('hex', at + STAT_BYTES, at + this.#flagsAt),
+      size: this.#bytes.readUInt32BE(at + 36),
+      isLink: this.#bytes.readUInt32BE(at + 24) >> 12 === 0o12,
+    }
+  }
+
+  /** An index of version 2 with only these plain entries, and no extensions. */
+  async extract(entries: readonly Entry[]): Promise<Buffer> {
+    const nameAt = this.#flagsAt + 2
+    const body = Buffer.alloc(entries.reduce((sum, { name }) => sum + padded(nameAt + name.length), HEADER_BYTES))
+    body.write('DIRC\0\0\0\x02', 'latin1')
+    body.writeUInt32BE(entries.length, 8)
+    let next = HEADER_BYTES
+    await visitAll(entries, ({ name, at }) => {
+      this.#bytes.copy(body, next, at, at + nameAt)
+      body.write(name, next + nameAt, 'latin1')
+      next += padded(nameAt + name.length)
+    })
+    return Buffer.concat([body, hash(this.#format, body, 'buffer')])
+  }
+}

@@ -1,0 +1,36 @@
+/** File names as git has them: bytes, which need not be UTF-8. */
+import { isUtf8 } from 'node:buffer'
+import { isAbsolute, relative, sep } from 'node:path'
+
+/** A relative path with `/`, in which each character stands for one byte. The empty name is the folder itself. */
+export type Name = string
+
+export const toName = (text: string): Name => Buffer.from(text).toString('latin1')
+export const toBytes = (name: Name): Buffer => Buffer.from(name, 'latin1')
+
+/** The name as people and callers see it. */
+export function showName(name: Name): string {
+  const bytes = toBytes(name)
+  return isUtf8(bytes) ? bytes.toString() : name.replaceAll(/[\x80-\xff]/g, (c) => `\\x${c.charCodeAt(0).toString(16)}`)
+}
+
+export const childName = (folder: Name, child: Name): Name => (folder === '' ? child : `${folder}/${child}`)
+export const parentName = (name: Name): Name => name.slice(0, Math.max(0, name.lastIndexOf('/')))
+
+/** The folders above `name`, outermost first. */
+export function listParents(name: Name): Name[] {
+  return [...name.matchAll(/\//g)].map((slash) => name.slice(0, slash.index))
+}
+
+/** Git's own folder and the bridge's store are never part of a snapshot. */
+export const isPrivate = (name: Name): boolean => /(^|\/)\.(git|bridge)(\/|$)/i.test(name)
+
+/** Reads and writes the lists of git's `-z`. */
+export const splitNames = (output: Buffer): Name[] => output.toString('latin1').split('\0').slice(0, -1)
+export const joinNames = (names: readonly Name[]): Buffer => toBytes(names.map((name) => `${name}\0`).join(''))
+
+/** The name of the absolute `path` from `folder`, or `undefined` when it is outside. */
+export function nameInside(folder: string, path: string): Name | undefined {
+  const parts = relative(folder, path).split(sep)
+  return parts[0] === '..' || isAbsolute(parts.join(sep)) ? undefined : toName(parts.join('/'))
+}

@@ -1,0 +1,173 @@
+/** Takes a snapshot: brings a shadow's index up to date, and notes what an index cannot hold. */
+import { randomUUID } from 'node:crypto'
+import type { Stats } from 'node:fs'
+import { link } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { CHANGE_LIMITS } from '../../contract/changes.ts'
+import { logged, logOnce } from '../../system/log.ts'
+import { NoSnapshot } from '../gaps.ts'
+import { createGitDirectory } from '../git/git.ts'
+import { copyIndexFile, findRepository, type Repository } from '../git/repository.ts'
+import { childName, joinNames, listParents, type Name, nameInside } from '../names.ts'
+import { visitAll } from '../pace.ts'
+import {
+  type Context,
+  type Folder,
+  findFolder,
+  ifMissing,
+  makeDirectory,
+  readState,
+  remove,
+  writeState,
+} from '../state.ts'
+import { FileNotes, type Notes } from './notes.ts'
+import { type Differences, findTouched, listDifferences, walkDifferences } from './scan.ts'
+import { copyExcludes, findUnborrowable, readTracked, writeSeed } from './seed.ts'
+import { planShadow, Shadow, type ShadowSpec } from './shadow.ts'
+import type { Omission } from './walk.ts'
+
+/** With more stale files than this, as after a change of branch, to borrow from the user's git again is cheaper. */
+const MANY_FILES = 500
+const MAX_UNREADABLE = 50
+
+export interface Snapshot {
+  readonly shadow: ShadowSpec
+  readonly takenAt: number
+  readonly notes: Notes
+  readonly omitted: readonly (readonly [Name, Omission])[]
+  /** Folders that exist. Those which hold a saved file may be left out. */
+  readonly folders: readonly Name[]
+  /** All that was ever copied into the shadow. */
+  readonly copiedBytes: number
+}
+
+interface Start {
+  readonly shadow: Shadow
+  readonly notes: FileNotes
+  readonly differences: Differences
+  /** To be copied again, even if git sees no change. */
+  readonly doubted: readonly Name[]
+  readonly copiedBytes: number
+}
+
+export const latestFile = (state: string): string => join(state, 'latest.json')
+export const beforeFile = (directory: string): string => join(directory, 'before.json')
+export const beforeIndex = (directory: string): string => join(directory, 'before.index')
+
+export async function refuseHome(context: Context, path: string): Promise<void> {
+  const home = await findFolder(context, context.home)
+  if (nameInside(path, home.path) !== undefined || dirname(path) === path) throw new NoSnapshot('home_directory')
+}
+
+/** Saves a snapshot of `folder` in `directory`. The caller holds the folder's lock. */
+export async function takeSnapshot(context: Context, folder: Folder, directory: string): Promise<void> {
+  await refuseHome(context, folder.path)
+  const takenAt = Date.now()
+  const [repository, latest] = await Promise.all([
+    findRepository(context.git, folder.path),
+    readState<Snapshot>(latestFile(folder.state)).catch(logged('The last snapshot could not be read')),
+    makeDirectory(directory),
+  ])
+  // If this fails or crashes halfway, the notes and the index no longer agree, and the next one must start afresh.
+  await remove(latestFile(folder.state))
+  const resumed = latest && (await resume(context, latest, repository).catch(logged('The last snapshot is damaged')))
+  const start = resumed ?? (await seed(context, folder, repository))
+  const snapshot = { ...(await update(start)), takenAt }
+  // Git replaces an index and never changes one, so a second name for the file is as good as a copy.
+  const { indexFile } = start.shadow
+  await link(indexFile, beforeIndex(directory)).catch(() =>
+    copyIndexFile(indexFile, beforeIndex(directory)).catch(ifMissing(undefined)),
+  )
+  await Promise.all([beforeFile(directory), latestFile(folder.state)].map((file) => writeState(file, snapshot)))
+}
+
+async function resume(context: Context, latest: Snapshot, repository?: Repository): Promise<Start | undefined> {
+  const known = latest.shadow.repository
+  const isSamePlace =
+    known?.top === repository?.top && known?.common === repository?.common && known?.format === repository?.format
+  if (!isSamePlace || !known?.head !== !repository?.head || latest.copiedBytes > 2 * CHANGE_LIMITS.copiedBytes)
+    return undefined
+  const shadow = new Shadow(context, latest.shadow)
+  const [differences, doubted] = await Promise.all([
+    listDifferences(shadow),
+    findTouched(shadow.openDisk(), latest.notes.recent),
+    copyExcludes(shadow),
+  ])
+  if (repository && differences.stale.length > MANY_FILES) return undefined
+  return { shadow, notes: new FileNotes(latest.notes), differences, doubted, copiedBytes: latest.copiedBytes }
+}
+
+async function seed(context: Context, folder: Folder, repository?: Repository): Promise<Start> {
+  const gitDirectory = join(folder.state, 'shadows', randomUUID().slice(0, 8))
+  await createGitDirectory(gitDirectory, repository?.format)
+  const shadow = new Shadow(context, await planShadow(context, { gitDirectory, folder: folder.path, repository }))
+  await copyExcludes(shadow)
+  if (repository === undefined) {
+    return { shadow, notes: new FileNotes(), differences: { stale: [], others: [''] }, doubted: [], copiedBytes: 0 }
+  }
+  const tracked = await readTracked(shadow, repository)
+  await writeSeed(shadow, tracked)
+  const names = tracked.entries.map(({ name }) => name.slice(shadow.prefix.length))
+  const [differences, doubted, notes] = await Promise.all([
+    listRefreshed(shadow),
+    findUnborrowable(context.git, shadow, tracked),
+    FileNotes.survey(shadow.openDisk(), names),
+  ])
+  return { shadow, notes, differences, doubted, copiedBytes: 0 }
+}
+
+/** In a repository that was copied or restored, every file looks changed until git has read it. */
+async function listRefreshed(shadow: Shadow): Promise<Differences> {
+  const differences = await listDifferences(shadow)
+  if (differences.stale.length <= MANY_FILES) return differences
+  await shadow.run(['update-index', '-q', '--refresh'], { accept: (code) => code <= 1 })
+  return listDifferences(shadow)
+}
+
+async function update({ shadow, notes, differences, doubted, copiedBytes }: Start): Promise<Omit<Snapshot, 'takenAt'>> {
+  const disk = shadow.openDisk()
+  const stale = [...new Set([...differences.stale, ...doubted])]
+  const canOmit = (folder: Name): boolean => disk.tryStat(childName(folder, '.git')) !== undefined
+  const { files, folders, omitted } = await walkDifferences(shadow, { ...differences, stale }, { canOmit })
+  // A folder whose last file has gone is no longer known through the index.
+  for (const folder of new Set(stale.flatMap(listParents))) if (disk.tryStat(folder)?.isDirectory()) folders.add(folder)
+  const seenByGit = new Set(differences.stale)
+  await forget(
+    shadow,
+    stale.filter((name) => !files.has(name) || !seenByGit.has(name)),
+  )
+  const unreadable: Name[] = []
+  await save(shadow, [...files.keys()].sort(), unreadable)
+  await forget(shadow, unreadable)
+  for (const name of unreadable) omitted.set(name, 'unreadable')
+  for (const name of stale) notes.forget(name)
+  await visitAll(files, ([name, stats]) => notes.note(name, stats))
+  const bytes = files.values().reduce((sum: number, { size }: Stats) => sum + size, copiedBytes)
+  return {
+    shadow: shadow.spec,
+    notes: notes.toJSON(),
+    omitted: [...omitted],
+    folders: [...folders],
+    copiedBytes: bytes,
+  }
+}
+
+async function forget(shadow: Shadow, names: readonly Name[]): Promise<void> {
+  if (names.length > 0)
+    await shadow.run(['update-index', '--force-remove', '-z', '--stdin'], { input: joinNames(names) })
+}
+
+/** One file that git cannot read fails them all, so the list is halved until that file is found. */
+async function save(shadow: Shadow, names: readonly Name[], unreadable: Name[]): Promise<void> {
+  if (names.length === 0) return
+  const args = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin']
+  const { code, stderr } = await shadow.run(args, { input: joinNames(names), accept: () => true })
+  if (code === 0 && !stderr.includes('Ignoring path')) return
+  if (unreadable.length >= MAX_UNREADABLE) throw new Error(`git update-index failed: ${stderr}`)
+  if (names.length === 1) {
+    logOnce('A snapshot left out a file that git could not store', stderr)
+    return void unreadable.push(...names)
+  }
+  await save(shadow, names.slice(0, names.length >> 1), unreadable)
+  await save(shadow, names.slice(names.length >> 1), unreadable)
+}

@@ -1,0 +1,74 @@
+/**
+ * Where snapshots are kept, in the per-user state directory. No workspace can write there, so its files are trusted.
+ *
+ *     snapshots/FOLDER/shadows/ID/     a git directory that follows the folder
+ *     snapshots/FOLDER/latest.json     the last snapshot, from which the next one starts
+ *     snapshots/FOLDER/turns/TURN/     the snapshot before a turn; then its changes, with their content
+ *     snapshots/FOLDER/undos/TURN      which of those changes are undone
+ *     writers/ID                       a turn that can write now
+ *     worktrees/ID/                    a worktree, and what it began with
+ */
+import { hash, randomUUID } from 'node:crypto'
+import { mkdir, readdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises'
+import { dirname, join, resolve } from 'node:path'
+import type { Hosts } from '../system/hosts.ts'
+import type { Locks } from '../system/locks.ts'
+import { errorCode } from '../system/log.ts'
+import type { Git } from './git/git.ts'
+
+export interface Context {
+  readonly stateDirectory: string
+  readonly git: Git
+  readonly locks: Pick<Locks, 'holding'>
+  readonly hosts: Pick<Hosts, 'id' | 'isAlive'>
+  /** The user's home directory. */
+  readonly home: string
+}
+
+/** A folder that Codex works in. */
+export interface Folder {
+  /** Its real path. */
+  readonly path: string
+  /** The directory that holds its snapshots, and the name of their lock. */
+  readonly state: string
+}
+
+/** A handler for `.catch` that gives `fallback` for a file that does not exist. */
+export function ifMissing<T>(fallback: T): (error: unknown) => T {
+  return (error) => {
+    if (errorCode(error) === 'ENOENT') return fallback
+    throw error
+  }
+}
+
+/** Ids come from a store that may be planted, so only their hashes become file names. */
+export const hashKey = (key: string): string => hash('sha256', key).slice(0, 16)
+
+export async function findFolder({ stateDirectory }: Context, directory: string): Promise<Folder> {
+  const path = await realpath(directory).catch(ifMissing(resolve(directory)))
+  return { path, state: join(stateDirectory, 'snapshots', hashKey(path)) }
+}
+
+export const turnDirectory = (state: string, turnId: string): string => join(state, 'turns', hashKey(turnId))
+export const undoFile = (state: string, turnId: string): string => join(state, 'undos', hashKey(turnId))
+
+export const listDirectory = (path: string): Promise<string[]> => readdir(path).catch(ifMissing([]))
+export const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 5 })
+
+/** Snapshots hold the user's code, so only the user may open their directories. */
+export async function makeDirectory(path: string): Promise<void> {
+  await mkdir(path, { recursive: true, mode: 0o700 })
+}
+
+export async function readState<T>(file: string): Promise<T | undefined> {
+  const text = await readFile(file, 'utf8').catch(ifMissing(undefined))
+  return text === undefined ? undefined : JSON.parse(text)
+}
+
+/** Replaces the file whole or not at all. With `flush`, it is on the disk when this returns. */
+export async function writeState<T>(file: string, value: T, { flush = false } = {}): Promise<void> {
+  const draft = `${file}.${randomUUID()}.tmp`
+  await makeDirectory(dirname(file))
+  await writeFile(draft, JSON.stringify(value), { flush })
+  await rename(draft, file)
+}

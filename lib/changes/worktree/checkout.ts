@@ -1,0 +1,92 @@
+/** Makes a worktree's files, and tells the user's repository of it. */
+import { constants } from 'node:fs'
+import { copyFile, mkdir, readFile, readlink, symlink } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
+import { CHANGE_LIMITS } from '../../contract/changes.ts'
+import { logged } from '../../system/log.ts'
+import { Disk } from '../disk.ts'
+import { createGitDirectory, type Git } from '../git/git.ts'
+import { copyIndex, type Repository, readConfig } from '../git/repository.ts'
+import { type Name, parentName } from '../names.ts'
+import { visitAll } from '../pace.ts'
+import { copyExcludes, readTracked } from '../snapshot/seed.ts'
+import { planShadow, Shadow } from '../snapshot/shadow.ts'
+import { Walk } from '../snapshot/walk.ts'
+import { type Context, ifMissing, makeDirectory, remove } from '../state.ts'
+
+const PARALLEL_COPIES = 16
+
+/** All of `folder` that git tracks or does not ignore. `scratch` is a directory to work in. */
+export async function listFiles(
+  context: Context,
+  folder: string,
+  repository: Repository | undefined,
+  scratch: string,
+): Promise<Walk> {
+  await createGitDirectory(scratch, repository?.format)
+  const shadow = new Shadow(context, await planShadow(context, { gitDirectory: scratch, folder, repository }))
+  await copyExcludes(shadow)
+  const limits = {
+    maxFiles: CHANGE_LIMITS.worktreeFiles,
+    maxBytes: CHANGE_LIMITS.worktreeBytes,
+    maxFileBytes: Number.POSITIVE_INFINITY,
+  }
+  const walk = new Walk(shadow, shadow.openDisk(), { ...limits, canOmit: () => false })
+  await walk.descend([''])
+  const tracked = repository ? (await readTracked(shadow, repository)).entries : []
+  await visitAll(tracked, ({ name }) => walk.files.has(name) || walk.add(name))
+  await remove(scratch)
+  return walk
+}
+
+/** Copies the bytes on disk, where a checkout would run the user's filters and miss what is not committed. */
+export async function copyFiles({ files, folders }: Walk, from: string, to: string): Promise<void> {
+  const [source, target] = [new Disk(from), new Disk(to)]
+  for (const folder of new Set<Name>([...folders, ...files.keys().map(parentName)])) {
+    await mkdir(target.path(folder), { recursive: true })
+  }
+  const waiting = files.entries()
+  const copyNext = async (): Promise<void> => {
+    for (const [name, stats] of waiting) {
+      if (stats.isSymbolicLink()) await symlink(await readlink(source.path(name), 'buffer'), target.path(name))
+      else await copyFile(source.path(name), target.path(name), constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL)
+    }
+  }
+  const results = await Promise.allSettled(Array.from({ length: PARALLEL_COPIES }, copyNext))
+  for (const result of results) if (result.status === 'rejected') throw result.reason
+}
+
+/**
+ * Adds an empty worktree at the same commit, on no branch, and gives its git directory.
+ * A repository with no commit cannot have one, so the copy becomes a repository of its own.
+ */
+export async function addWorktree(
+  git: Git,
+  repository: Repository | undefined,
+  top: string,
+): Promise<string | undefined> {
+  await makeDirectory(top)
+  if (repository === undefined) return undefined
+  if (repository.head === undefined) return void (await git.run(['init', '--quiet', '--template='], { cwd: top }))
+  await git.run(['worktree', 'add', '--detach', '--no-checkout', top, repository.head], { cwd: repository.top })
+  return resolve(top, (await readFile(join(top, '.git'), 'utf8')).replace(/^gitdir: |\r?\n$/g, ''))
+}
+
+/** Stages what is staged in `repository`. Codex's sandbox cannot write the index, so it is refreshed here. */
+export async function copyStaging(git: Git, repository: Repository, top: string, gitDirectory: string): Promise<void> {
+  await copyIndex(repository.gitDirectory, gitDirectory)
+  const filters = [...(await readConfig(git, top, '^filter\\..*\\.(clean|process|required)$')).keys()]
+  // `-c` cannot name a filter that has `=` in its name, and so cannot switch it off.
+  if (filters.some((key) => key.includes('='))) return
+  const refresh = { cwd: top, config: filters.map((key) => `${key}=`), accept: (code: number) => code <= 1 }
+  await git
+    .run(['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'], refresh)
+    .catch(logged("A worktree's index could not be refreshed"))
+}
+
+/** Removes a worktree's entry from the user's repository, as `git worktree prune` would, and no other. */
+export async function forgetWorktree(gitDirectory: string, top: string): Promise<void> {
+  const pointer = await readFile(join(gitDirectory, 'gitdir'), 'utf8').catch(ifMissing(''))
+  // Git gives the name of a removed entry to the next worktree.
+  if (resolve(gitDirectory, pointer.trim()) === join(top, '.git')) await remove(gitDirectory)
+}

@@ -1,0 +1,153 @@
+/** What a turn changed on disk, how that is undone, and a conversation's worktree. */
+import { z } from 'zod'
+import { RecordId } from './settings.ts'
+
+const MIB = 1024 * 1024
+
+export const CHANGE_LIMITS = {
+  /** A larger file is listed when it changes, but has no diff and cannot be undone. */
+  fileBytes: 16 * MIB,
+  /** What one snapshot copies. Files that are unchanged since git stored them do not count. */
+  copiedFiles: 20_000,
+  copiedBytes: 512 * MIB,
+  /** How many ignored files are checked for changes after a turn. */
+  checkedFiles: 100_000,
+  /** All snapshots of one user together. The oldest are removed first. */
+  totalBytes: 2048 * MIB,
+  keptDays: 30,
+  /** One file's diff, and all the diffs of one answer. */
+  diffChars: 200_000,
+  answerBytes: 4 * MIB,
+  worktreeFiles: 200_000,
+  worktreeBytes: 4096 * MIB,
+} as const
+
+/** Why a list of changes may miss something, or hold something that the turn did not do. */
+export const GapReason = z.enum([
+  'no_git',
+  'home_directory',
+  'over_limit',
+  'snapshot_failed',
+  'snapshot_gone',
+  'ignored_changed',
+  'unchecked',
+  'folder_too_large',
+  'file_too_large',
+  'content_unknown',
+  'other_turn',
+  'other_agent',
+  'recovered',
+  'not_recorded',
+  'unfinished',
+])
+export type GapReason = z.infer<typeof GapReason>
+
+/** `paths` holds the first few of the files or folders that it is about. */
+export const Gap = z.object({ reason: GapReason, paths: z.array(z.string()).optional() })
+export type Gap = z.infer<typeof Gap>
+
+export const ChangedFile = z.object({
+  /** From the folder that Codex worked in, with `/`. A byte that is not UTF-8 is written as `\xNN`. */
+  path: z.string(),
+  /** A renamed file is an `update` with `movedTo`. */
+  kind: z.enum(['add', 'delete', 'update']),
+  movedTo: z.string().optional(),
+  added: z.number(),
+  removed: z.number(),
+  /** Why it has no counts and no diff. An `unsaved` file cannot be undone. */
+  content: z.enum(['binary', 'unsaved']).optional(),
+  /** Set when its permissions changed, as in `644` and `755`, or when it is a symbolic `link` on either side. */
+  mode: z.object({ from: z.string().nullable(), to: z.string().nullable() }).optional(),
+})
+export type ChangedFile = z.infer<typeof ChangedFile>
+
+/** What a turn's record keeps. It outlives the snapshot. */
+export const ChangeSummary = z.object({
+  files: z.array(ChangedFile),
+  complete: z.boolean(),
+  /** When it is not complete: the `gaps`, in English. */
+  problem: z.string().optional(),
+  gaps: z.array(Gap).optional(),
+})
+export type ChangeSummary = z.infer<typeof ChangeSummary>
+
+export const ChangesRequest = z.object({
+  conversationId: RecordId,
+  /** Without it, the whole conversation. */
+  turnId: RecordId.optional(),
+  /** Only this file, for a diff that did not fit in the answer for all. */
+  path: z.string().optional(),
+})
+export type ChangesRequest = z.output<typeof ChangesRequest>
+
+/** For `/undo` and `/redo`. */
+export const UndoRequest = z.object({
+  conversationId: RecordId,
+  turnId: RecordId,
+  /** As `/changes` names them. Either name of a renamed file chooses both. */
+  paths: z.array(z.string().min(1)).min(1, 'must name a file; leave it out for all files').optional(),
+})
+export type UndoRequest = z.output<typeof UndoRequest>
+
+/** For `/apply` and `/discard`. */
+export const WorktreeRequest = z.object({ conversationId: RecordId })
+export type WorktreeRequest = z.output<typeof WorktreeRequest>
+
+export interface FileDiff extends ChangedFile {
+  /** The hunks of a unified diff. */
+  readonly diff?: string
+  /** `diff` is only the beginning, or is left out because the answer is full. */
+  readonly truncated?: true
+  readonly undone: boolean
+  /** In a worktree's changes: the workspace has been given this state of the file. */
+  readonly applied?: boolean
+}
+
+export interface WorktreeState {
+  /** Where Codex works. */
+  readonly path: string
+  /** How many files have changes that the workspace has not been given. A discard loses them. */
+  readonly unapplied: number
+}
+
+export interface ChangesResponse extends Omit<ChangeSummary, 'files'> {
+  readonly files: readonly FileDiff[]
+  /** False when there is no snapshot, so that nothing here can be undone or redone. */
+  readonly undoable: boolean
+  /** For the whole of a conversation that has a worktree. `files` is then all that differs from how it began. */
+  readonly worktree?: WorktreeState
+}
+
+/**
+ * Why a file was left untouched.
+ * - `edited`: it was changed since, and the two changes cannot be merged.
+ * - `blocked`: a file, a folder or a link is in its way.
+ * - `unsaved`: its content is not in the snapshot, or it is now over the limit.
+ * - `failed`: the system refused to read or write it.
+ */
+export type RefusalReason = 'edited' | 'blocked' | 'unsaved' | 'failed'
+
+export interface Refusal {
+  readonly path: string
+  readonly reason: RefusalReason
+  readonly message: string
+}
+
+/** For `/undo`, `/redo` and `/apply`. A renamed file is there under both its names. */
+export interface MergeResponse {
+  readonly done: readonly string[]
+  readonly conflicts: readonly string[]
+  /** One for each of `conflicts`. Absent when there are none. */
+  readonly refusals?: readonly Refusal[]
+}
+
+export interface WritersResponse {
+  /** The running turns, of any process, that can write in the workspace, above it or below it. */
+  readonly writers: readonly { readonly conversationId: string; readonly turnId: string; readonly folder: string }[]
+}
+
+export interface DiscardResponse {
+  readonly conversationId: string
+  /** False when the worktree was already gone. */
+  readonly discarded: boolean
+}
