@@ -1,5 +1,8 @@
 // What GPT wrote, as the panel shows it.
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
 import { gate, say } from '../../scripted/model.ts'
+import { addWorkspace } from '../../scripts/add-workspace.ts'
 import { expect, expectAccessible, openPanel, test } from './page.ts'
 
 test.use({ permissions: ['clipboard-read', 'clipboard-write'] })
@@ -91,6 +94,8 @@ test('a citation marker never shows, and Mermaid is labelled as source', async (
   half.open()
   await expect(panel.log.getByText('It is so.')).toHaveText('It is so. See:')
   await expect(panel.log).toContainText('Mermaid source, not drawn')
+  await panel.button('Copy reply').click()
+  await clipboard(page).toBe(`It is so. See:\n\n${diagram}`)
 })
 
 test('a link to a file shows its path and line, and the keyboard can copy them', async ({ page, dsh, world }) => {
@@ -107,6 +112,53 @@ test('a link to a file shows its path and line, and the keyboard can copy them',
   await page.keyboard.press('Enter')
   await clipboard(page).toBe(windows)
   await expectAccessible(page)
+})
+
+test("DSH's desktop opens a document of the workspace, and never a program or a share", async ({
+  page,
+  dsh,
+  world,
+}) => {
+  test.skip(process.platform !== 'linux', 'The desktop is a stand-in for xdg-open.')
+  const [programs, opened] = [join(world.dir, 'programs'), join(world.dir, 'opened.txt')]
+  mkdirSync(programs)
+  writeFileSync(opened, '')
+  writeFileSync(join(programs, 'xdg-open'), `#!/bin/sh\necho "$1" >> "${opened}"\n`, { mode: 0o755 })
+  for (const name of ['my notes.md', 'run.bat', 'it’s.md']) writeFileSync(join(world.workspace, name), 'text')
+  symlinkSync('run.bat', join(world.workspace, 'disguised.md'))
+  const paths = ['my notes.md:2', 'disguised.md', 'gone.md', 'run.bat', 'it’s.md', '../opened.txt', raw`\\nas\a.md`]
+  world.model.script('files', say(paths.map((path) => `- [](${path})`).join('\n')))
+  const { origin } = await dsh.web({ env: { DISPLAY: ':stand-in', PATH: programs + delimiter + world.env.PATH } })
+  const panel = await openPanel(page, origin)
+  await panel.ask('files', 'nas')
+  await expect(panel.log.getByTitle(/^Open /)).toHaveText(paths.slice(0, 3))
+
+  await panel.button('disguised.md').click()
+  await panel.button('gone.md').click()
+  await expect(panel.log.getByRole('alert')).toHaveText([/symbolic link/, 'This file is not there.'])
+  await expectAccessible(page)
+  await panel.button('my notes.md:2').press('Enter')
+  await expect.poll(() => readFileSync(opened, 'utf8')).toBe(`${join(world.workspace, 'my notes.md')}\n`)
+})
+
+test("a right sidebar's viewer is given any file of the workspace, with its line", async ({ page, dsh, world }) => {
+  const name = 'right-sidebar-stand-in'
+  cpSync(join(import.meta.dirname, 'right-sidebar'), join(dsh.home, 'profiles/web/node_modules', name), {
+    recursive: true,
+  })
+  writeFileSync(join(world.workspace, 'a #1.py'), 'pass')
+  world.model.script('files', say('[](a #1.py:4)'))
+  const { origin } = await dsh.web({ rows: [{ insert: [{ id: name, name }] }] })
+  await addWorkspace(origin, world.workspace)
+  const panel = await openPanel(page, origin)
+  await panel.ask('files', 'a #1.py:4')
+  await panel.button('a #1.py:4').click()
+  await expect
+    .poll(() => page.evaluate('window.openedResource'))
+    .toEqual([
+      expect.stringMatching(/^dsh-resource:\/\/file\/session\/[\w-]+\/\/.+%20one\/a%20%231\.py$/),
+      { params: { line: 4 } },
+    ])
 })
 
 test('a long reply is drawn as it is scrolled to, says so, and is copied whole', async ({ page, dsh, world }) => {
