@@ -5,7 +5,7 @@ import { type Config, resolveOptions } from './config.ts'
 import { whenThere } from './dsh/services.ts'
 import { subagentProvider } from './dsh/subagent.ts'
 import { chatTool, reviewTool } from './dsh/tools.ts'
-import { webRoute } from './dsh/web.ts'
+import { serveRoutes } from './dsh/web.ts'
 import { onLog } from './system/log.ts'
 
 export { Config } from './config.ts'
@@ -27,5 +27,5 @@ export function apply(ctx: Context, config: Config): void {
   whenThere(ctx, 'subagents', (subagents) => subagents.registerProvider(subagentProvider(ctx, bridge)))
   whenThere(ctx, 'tools', (tools) => tools.register(chatTool(ctx, bridge)))
   whenThere(ctx, 'tools', (tools) => tools.register(reviewTool(ctx, bridge)))
-  whenThere(ctx, 'webServer', (webServer) => webServer.register(webRoute(ctx, bridge)))
+  whenThere(ctx, 'webServer', (webServer) => serveRoutes(ctx, bridge, webServer))
 }

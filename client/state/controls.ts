@@ -27,7 +27,7 @@ export class Controls {
     const newer = Object.entries(this.#picked.value).filter(
       ([name, value]) => value !== last?.picked[name as keyof Choices],
     )
-    return Object.fromEntries([...settled, ...newer].filter(([, value]) => value))
+    return Object.fromEntries([...settled, ...newer].filter(([, value]) => value !== null))
   })
   readonly offer = computed<Offer>(() => this.#query.data.value?.answer ?? this.#workspace.lastOffer.value)
   readonly engineProblem = computed(() => this.#query.data.value?.answer.engineProblem ?? null)

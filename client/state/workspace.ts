@@ -1,7 +1,6 @@
 /** The panel's state for one directory: which conversation is open, and what can be done to any of them. */
 import { batch, computed, effect, type Signal, signal } from '@preact/signals'
-import type { Answers } from '../../lib/contract/items.ts'
-import type { Choices } from '../../lib/contract/requests.ts'
+import type { ApproveRequest, Choices } from '../../lib/contract/requests.ts'
 import type { BridgeEvent, Conversation, StatusResponse } from '../../lib/contract/responses.ts'
 import type { Engine } from '../../lib/contract/settings.ts'
 import { Api } from './api.ts'
@@ -11,7 +10,7 @@ import { ConversationList } from './conversation-list.ts'
 import { Draft } from './draft.ts'
 import { Feed } from './feed.ts'
 import type { Notifier } from './notifier.ts'
-import { approvalKey, storedPerTab } from './storage.ts'
+import { approvalKey, browserId, storedPerTab } from './storage.ts'
 import { Query, Task } from './task.ts'
 import { isUnderWay } from './turns.ts'
 import { Unread } from './unread.ts'
@@ -27,6 +26,8 @@ export interface PageState {
   readonly focusWanted: Signal<boolean>
   readonly notifier: Notifier
 }
+
+export type Verdict = Pick<ApproveRequest, 'allow' | 'remember' | 'answers'>
 
 export type Shelf = 'chats' | 'archived' | 'threads'
 
@@ -67,7 +68,7 @@ export class Workspace {
     this.directory = directory
     this.page = page
     this.api = new Api(directory)
-    this.feed = new Feed(this.api.url('events'))
+    this.feed = new Feed(this.api.url('events', { browserId: browserId() }))
     this.recent = new ConversationList(this, { q: '', archived: false })
     this.#archived = new ConversationList(this, { q: '', archived: true })
     this.unread = new Unread(directory)
@@ -173,12 +174,12 @@ export class Workspace {
     return this.acting.run(() => this.api.post('cancel', { conversationId }))
   }
 
-  async answer(turnId: string, itemId: string, allow: boolean, answers?: Answers): Promise<void> {
+  async answer(turnId: string, itemId: string, verdict: Verdict): Promise<void> {
     this.justAnswered.value = true
     setTimeout(() => {
       this.justAnswered.value = false
     }, ANSWER_PAUSE_MS)
-    await this.api.post('approve', { turnId, itemId, allow, answers, approvalKey: approvalKey() })
+    await this.api.post('approve', { turnId, itemId, ...verdict, approvalKey: approvalKey() })
     this.page.focusWanted.value = true
   }
 

@@ -54,12 +54,17 @@ test('a closed panel and a hidden tab still show work, a request and an unread r
   )
   await page.addInitScript(recordNotifications)
   const notifications = () => page.evaluate('JSON.parse(JSON.stringify(shown))')
+  const sockets: string[] = []
+  page.on('websocket', (socket) => sockets.push(socket.url()))
+  const sending = page.waitForRequest('**/codex-bridge/send', { timeout: 0 })
   const panel = await openPanel(page, (await dsh.web()).origin)
   const launcher = button(page, 'GPT')
   const title = await page.title()
   await expect(launcher).toHaveAccessibleDescription('')
   await expect(panel.live).toBeChecked()
   await panel.send('long work')
+  // By this id the host knows that a page can answer, and lets no request expire.
+  expect(sockets.join()).toContain(`browserId=${(await sending).postDataJSON().browserId}`)
   await expectAccessible(page)
   await panel.button('Turn on notifications').click()
   await panel.button('New chat').click()

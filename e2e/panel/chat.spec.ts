@@ -1,4 +1,4 @@
-// Asking, and reading the answer, on the exec engine.
+// Asking, and reading the answer.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { addFile, gate, hangUp, plan, refuse, run, say, think, together } from '../../scripted/model.ts'
@@ -52,6 +52,7 @@ test('a running turn shows its work, takes a queued message, and stops', async (
   const panel = await openPanel(page, (await dsh.web()).origin)
   await expect(panel.select('Sandbox').getByRole('option')).toHaveText(['Read only', 'Workspace write'])
   await panel.select('Sandbox').selectOption('workspace-write')
+  await panel.live.uncheck()
   await panel.send('do the work')
 
   const turn = panel.turns.first()

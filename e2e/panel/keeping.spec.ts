@@ -147,9 +147,8 @@ test('the composer names a bad image, pastes the text from an office program, an
   await panel.button('Send').click()
   await expect(panel.log).toContainText('GPT’s reply was empty.')
 
-  await panel.attach(png('wrong.png', Buffer.from('plain text')))
-  await expect(alert).toBeVisible()
   await panel.attach(png('alone.png'))
+  await expect(panel.button('Remove alone.png')).toBeVisible()
   await panel.attach(png('wrong.png', Buffer.from('plain text')))
   await expect(alert).toBeVisible()
   await panel.button('Send').click()

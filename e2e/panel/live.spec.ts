@@ -1,5 +1,5 @@
 // The live engine, as the panel shows it.
-import { existsSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { CODEX } from '../../scripted/codex-home.ts'
 import { addFile, callFunction, escalate, gate, say } from '../../scripted/model.ts'
@@ -16,7 +16,7 @@ test('text grows mid-turn, survives a reload once, takes a steer, and the thread
   const { origin, api } = await dsh.web({ config: { liveIdleMs: 200 } })
   const panel = await openPanel(page, origin)
   const story = panel.log.getByText(/^Once/)
-  await panel.live.check()
+  await expect(panel.live).toBeChecked()
   await panel.send('tell a story')
 
   await expect(story).toHaveText('Once')
@@ -38,8 +38,11 @@ test('text grows mid-turn, survives a reload once, takes a steer, and the thread
   await expect(() => plainCodex(world, 'resume', threadId, 'afterwards')).toPass()
   expect(world.model.received('afterwards').history).toContain('make it short')
 
+  await panel.live.uncheck()
   await panel.button('New chat').click()
-  await expect(panel.live).toBeChecked()
+  await page.reload()
+  await expect(panel.select('Sandbox')).toHaveValue('read-only')
+  await expect(panel.live).not.toBeChecked()
 })
 
 test('during a live turn, Enter queues and Ctrl+Enter steers', async ({ page, dsh, world }) => {
@@ -56,12 +59,18 @@ test('during a live turn, Enter queues and Ctrl+Enter steers', async ({ page, ds
   await expect(panel.turns).toHaveText([/^begin.*Steered.*Echo: now/, /^later.*Echo: later/])
 })
 
-test('one approval is allowed and one denied, and a change shows as a diff', async ({ page, dsh, world }) => {
+test('requests are allowed once, denied and allowed for the chat, and a change shows as a diff', async ({
+  page,
+  dsh,
+  world,
+}) => {
   const made = (name: string) => existsSync(join(world.workspace, name))
   world.model.script(
     'write things',
     escalate('touch allowed.txt', 'The first file is needed.'),
     escalate('touch denied.txt'),
+    escalate('echo >> lines.txt'),
+    escalate('echo >> lines.txt'),
     addFile('patched.txt', 'a new line'),
     say('Finished.'),
   )
@@ -79,14 +88,28 @@ test('one approval is allowed and one denied, and a change shows as a diff', asy
   await page.reload()
   await button(command, 'Allow once').click()
   await expect(command).toContainText('touch denied.txt')
+  // However late it comes, the second click of a double click is not an answer to the next request.
+  await expect(button(command, 'Allow once')).toBeEnabled()
+  await button(command, 'Allow once').hover()
+  await page.mouse.down({ clickCount: 2 })
+  await page.mouse.up({ clickCount: 2 })
   await button(command, 'Deny').click()
+  await expect(command).toContainText('lines.txt')
+  await button(command, 'Allow for this chat').click()
 
   const change = panel.log.getByRole('form', { name: 'Make these changes?' })
   await expect(change).toContainText('+a new line')
   await button(change, 'Allow once').click()
   await expect(panel.log).toContainText('Finished.')
   expect(['allowed.txt', 'denied.txt', 'patched.txt'].map(made)).toEqual([true, false, true])
-  await expect(panel.log.getByText(/^(allowed|denied)$/)).toHaveText(['allowed', 'denied', 'allowed'])
+  await expect(panel.log.getByText(/^(allowed|denied)$/)).toHaveText([
+    'allowed',
+    'denied',
+    'allowed',
+    'allowed',
+    'allowed',
+  ])
+  expect(readFileSync(join(world.workspace, 'lines.txt'), 'utf8')).toBe('\n\n')
 
   const diff = panel.log.locator('section', { hasText: '1 file changed' })
   await diff.getByText('patched.txt').click()
@@ -128,7 +151,6 @@ test('when Live cannot start, the panel offers to go on without it', async ({ pa
   const script = `#!/bin/sh\ncase " $* " in *" app-server "*) exit 2;; esac\nexec "${process.execPath}" "${CODEX}" "$@"\n`
   writeFileSync(command, script, { mode: 0o755 })
   const panel = await openPanel(page, (await dsh.web({ config: { command } })).origin)
-  await panel.live.check()
   await panel.send('either way')
   await expect(panel.log.getByRole('alert')).toContainText('Live could not start')
   await panel.button('Retry without Live').click()

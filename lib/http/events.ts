@@ -1,21 +1,50 @@
-/** Serves a workspace's feed as server-sent events. */
+/** Passes a workspace's events to a subscriber, and serves them as server-sent events. */
 import type { ServerResponse } from 'node:http'
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response'
 import type { Needs } from '../bridge/workspace.ts'
 
-const KEEP_ALIVE_MS = 15_000
+export const KEEP_ALIVE_MS = 15_000
 /** A subscriber this far behind is dropped. It can connect again and read what it missed. */
 const MAX_BACKLOG_BYTES = 16 * 1024 * 1024
 
-/** The stream ends when the bridge closes, so that subscribers connect to whatever serves the routes next. */
-export function streamEvents(
-  { subscribe, closing, approvers }: Needs<'subscribe' | 'closing' | 'approvers'>,
+type Publisher = Needs<'subscribe' | 'closing' | 'approvers'>
+
+/** An open connection to a subscriber. */
+export interface EventSink {
+  send(json: string): void
+  keepAlive(): void
+  backlogBytes(): number
+  /** Closes it once all is sent. */
+  end(): void
+  destroy(): void
+  onClose(listener: () => void): void
+}
+
+/** The connection ends when the bridge closes, so that subscribers connect to whatever serves the routes next. */
+export function relayEvents(
+  { subscribe, closing, approvers }: Publisher,
   browserId: string | undefined,
-  response: ServerResponse,
-): Response {
+  sink: EventSink,
+): void {
+  const unsubscribe = subscribe((event) => {
+    if (sink.backlogBytes() > MAX_BACKLOG_BYTES) sink.destroy()
+    else sink.send(JSON.stringify(event))
+  })
+  const disconnect = browserId === undefined ? undefined : approvers.connect(browserId)
+  const timer = setInterval(sink.keepAlive, KEEP_ALIVE_MS)
+  closing.addEventListener('abort', sink.end)
+  sink.onClose(() => {
+    unsubscribe()
+    disconnect?.()
+    clearInterval(timer)
+    closing.removeEventListener('abort', sink.end)
+  })
+  if (closing.aborted) sink.end()
+}
+
+export function streamEvents(workspace: Publisher, browserId: string | undefined, response: ServerResponse): Response {
   const write = (text: string): void => {
-    if (response.writableLength > MAX_BACKLOG_BYTES) response.destroy()
-    else if (!response.writableEnded) response.write(text)
+    if (!response.writableEnded) response.write(text)
   }
   if (response.closed) return RESPONSE_ALREADY_SENT
   response.writeHead(200, {
@@ -24,17 +53,13 @@ export function streamEvents(
     'x-accel-buffering': 'no',
   })
   write(': connected\n\n')
-  const unsubscribe = subscribe((event) => write(`data: ${JSON.stringify(event)}\n\n`))
-  const disconnect = browserId === undefined ? undefined : approvers.connect(browserId)
-  const timer = setInterval(() => write(': alive\n\n'), KEEP_ALIVE_MS)
-  const end = (): void => void response.end()
-  closing.addEventListener('abort', end)
-  response.on('close', () => {
-    unsubscribe()
-    disconnect?.()
-    clearInterval(timer)
-    closing.removeEventListener('abort', end)
+  relayEvents(workspace, browserId, {
+    send: (json) => write(`data: ${json}\n\n`),
+    keepAlive: () => write(': alive\n\n'),
+    backlogBytes: () => response.writableLength,
+    end: () => response.end(),
+    destroy: () => response.destroy(),
+    onClose: (listener) => response.on('close', listener),
   })
-  if (closing.aborted) end()
   return RESPONSE_ALREADY_SENT
 }
