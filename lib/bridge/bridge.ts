@@ -2,6 +2,7 @@
 import { setMaxListeners } from 'node:events'
 import { realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { Changes } from '../changes/index.ts'
 import { Codex } from '../codex/index.ts'
 import type { Options } from '../config.ts'
 import { BridgeError } from '../contract/errors.ts'
@@ -28,6 +29,7 @@ export class Bridge {
   readonly #hosts: Hosts
   readonly #locks: Locks
   readonly #slots: Slots
+  readonly #changes: Changes
   readonly #readers = new Readers()
   readonly #approvers = new Approvers()
   readonly #feeds = new Feeds()
@@ -45,6 +47,12 @@ export class Bridge {
     this.#stateDirectory = stateDirectory(process.env)
     this.#hosts = new Hosts(this.#stateDirectory)
     this.#locks = new Locks(this.#stateDirectory, this.#hosts)
+    this.#changes = new Changes({
+      stateDirectory: this.#stateDirectory,
+      locks: this.#locks,
+      hosts: this.#hosts,
+      env: process.env,
+    })
     this.#slots = new Slots(options.maxParallel)
     this.#configured = { options, codex: this.#createCodex(options) }
     setMaxListeners(0, this.closing)
@@ -68,6 +76,7 @@ export class Bridge {
       ...this.#configured,
       path,
       store: new Store(path, this.#readers, this.#stateDirectory),
+      changes: this.#changes,
       turns: this.turns,
       approvers: this.#approvers,
       slots: this.#slots,
@@ -97,6 +106,7 @@ export class Bridge {
     await Promise.all(this.#codexes.map((codex) => codex.close()))
     while (this.#work.size > 0) await Promise.allSettled(this.#work)
     this.#feeds.close()
+    await this.#changes.close()
     await this.#readers.close()
     await this.#hosts.close()
   }

@@ -1,5 +1,6 @@
 /** What an operation of the bridge can use in one workspace. Each operation names only the parts that it needs. */
 import { existsSync } from 'node:fs'
+import type { Changes } from '../changes/index.ts'
 import type { Codex } from '../codex/index.ts'
 import type { Options } from '../config.ts'
 import type { BridgeEvent } from '../contract/responses.ts'
@@ -21,6 +22,7 @@ export interface Workspace {
   readonly store: Store
   readonly options: Options
   readonly codex: Codex
+  readonly changes: Changes
   /** This process's unfinished turns, in all workspaces. */
   readonly turns: ActiveTurns
   /** A turn holds one of these while it runs. */

@@ -3,6 +3,7 @@
 import { Command, CommanderError } from 'commander'
 import { BridgeError } from '../contract/errors.ts'
 import { PACKAGE } from '../package.ts'
+import { addChangeCommands } from './change-commands.ts'
 import { EXIT, exitCodeFor } from './exit-codes.ts'
 import { addInspectCommands } from './inspect-commands.ts'
 import { printJson, tell } from './output.ts'
@@ -16,6 +17,7 @@ const program = new Command('codex-bridge')
   .exitOverride()
 addTurnCommands(program)
 addRecordCommands(program)
+addChangeCommands(program)
 addInspectCommands(program)
 
 // A reader that has seen enough, such as `head`, must not end a turn.

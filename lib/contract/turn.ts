@@ -1,5 +1,6 @@
 /** A turn, as the store keeps it and as callers read it. */
 import { z } from 'zod'
+import { ChangeSummary } from './changes.ts'
 import { ERROR_STATUS, type ErrorCode, FAILURE_REASONS } from './errors.ts'
 import type { Item } from './items.ts'
 import { Material } from './material.ts'
@@ -60,6 +61,10 @@ export const TurnMeta = z.object({
   images: z.array(RecordId).optional(),
   outputSchema: JsonSchema.optional(),
   review: ReviewTarget.optional(),
+  /** What changed on disk. Only a turn that could write has it. */
+  changes: ChangeSummary.optional().catch(undefined),
+  /** The turn ran in its conversation's worktree. */
+  worktree: z.boolean().optional(),
   /** The turn compacts the thread, and sends no message. */
   compact: z.boolean().optional(),
   /** What GPT was given beside the prompt. */

@@ -3,6 +3,7 @@ import { BridgeError } from '../../contract/errors.ts'
 import type { ListRequest, ReadRequest } from '../../contract/requests.ts'
 import type { EditResponse, ListResponse, ReadResponse } from '../../contract/responses.ts'
 import type { ConversationRecord } from '../../store/store.ts'
+import { removeChanges } from '../changes/place.ts'
 import { describeDefaults, describePaths } from '../inspect/status.ts'
 import { type Recovering, recover, refuseForeignTurns } from '../turn/recovery.ts'
 import { exclusively, joinQueue, type Locking, type Needs, withTicket } from '../workspace.ts'
@@ -34,7 +35,7 @@ export function edit(
   })
 }
 
-/** Removes our records. Codex's thread stays. */
+/** Removes our records, snapshots and worktree. Codex's thread stays. */
 export async function remove(workspace: Needs<Recovering>, id: string): Promise<EditResponse> {
   const { path, store, turns } = workspace
   const { id: conversationId } = await store.conversation(id)
@@ -49,6 +50,11 @@ export async function remove(workspace: Needs<Recovering>, id: string): Promise<
     })
   // A fork or a promotion may be ahead in the conversation's queue.
   const ticket = await whenNoTurnIsUnfinished(() => joinQueue(workspace, conversationId))
-  await withTicket(workspace, ticket, () => whenNoTurnIsUnfinished(() => store.removeConversation(conversationId)))
+  const removeAll = async (): Promise<void> => {
+    const turnIds = (await store.digests(conversationId)).map((turn) => turn.id)
+    await removeChanges(workspace, conversationId, turnIds)
+    await store.removeConversation(conversationId)
+  }
+  await withTicket(workspace, ticket, () => whenNoTurnIsUnfinished(removeAll))
   return { ok: true, conversationId }
 }

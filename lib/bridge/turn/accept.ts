@@ -7,6 +7,7 @@ import type { Conversation } from '../../contract/responses.ts'
 import { type JsonSchema, type ReviewTarget, type TurnMeta, turnOf, UNKNOWN_META } from '../../contract/turn.ts'
 import { type Image, imageNames, newId } from '../../store/store.ts'
 import type { Ticket } from '../../system/locks.ts'
+import { createWorktree, removeChanges, settleWorktree, worktreeIsLate } from '../changes/place.ts'
 import { adopt, findByAddress, requireThread } from '../conversations/address.ts'
 import { exclusively, joinQueue, type Needs, type Workspace } from '../workspace.ts'
 import { ActiveTurn } from './active-turn.ts'
@@ -22,6 +23,7 @@ export interface Submission extends Address, Choices {
   readonly compact?: boolean
   readonly material?: readonly Material[]
   readonly newThread?: boolean
+  readonly worktree?: boolean
   readonly engineFallback?: boolean
   readonly approvalKey?: string
   readonly browserId?: string
@@ -42,6 +44,7 @@ export async function accept(workspace: Workspace, submission: Submission, calle
   workspace.codex.requireReady()
   if (conversationId === undefined) {
     if (threadId === undefined) return record(workspace, submission, caller, undefined)
+    if (submission.worktree) throw worktreeIsLate()
     // No thread is adopted for a request that is refused.
     await adopt(workspace, threadId, (thread) => settleSubmission(workspace, submission, thread, caller))
   }
@@ -62,6 +65,7 @@ async function record(
   const { store, turns, hosts, closing } = workspace
   const { message, images = [], approvalKey, browserId } = submission
   const settled = await settleSubmission(workspace, submission, conversation, caller)
+  const worktree = await settleWorktree(workspace, submission.worktree, conversation)
   closing.throwIfAborted()
   if (turns.all().length >= LIMITS.unfinishedTurns) {
     const error = `${LIMITS.unfinishedTurns} turns are queued or running already. Wait for some to end, or cancel them.`
@@ -81,9 +85,12 @@ async function record(
     threadId: conversation?.threadId ?? null,
     host: hosts.id,
     ...(images.length > 0 && { images: imageNames(id, images) }),
+    ...(worktree && { worktree }),
     ...describeExtras(submission, caller),
   }
   refuseOverlongMessage({ meta, prompt: message })
+  const makesWorktree = worktree && conversation === undefined
+  if (makesWorktree) await createWorktree(workspace, meta.conversationId)
   const askable = { askForApproval: caller.askForApproval, panel: approvalKey ? { approvalKey, browserId } : undefined }
   const ticket = joinQueue(workspace, meta.conversationId)
   const turn = new ActiveTurn(workspace, turnOf({ meta, prompt: message }), {
@@ -97,6 +104,7 @@ async function record(
   } catch (error) {
     turn.abandon()
     ticket.release()
+    if (makesWorktree) await removeChanges(workspace, meta.conversationId)
     throw error
   }
   turn.recorder.announce()

@@ -72,8 +72,8 @@ export class ActiveTurn {
   }
 
   /** Saves the final record, and hands it to all who wait for it. */
-  async finish(end: TurnEnd): Promise<void> {
-    this.#end(await this.recorder.finish({ ...end.facts, ...this.#describeEnd(end) }))
+  async finish(end: TurnEnd, found: Partial<TurnMeta> = {}): Promise<void> {
+    this.#end(await this.recorder.finish({ ...end.facts, ...found, ...this.#describeEnd(end) }))
   }
 
   /** For a turn that could not be recorded, and so never runs. */

@@ -4,6 +4,7 @@ import type { Item } from '../../contract/items.ts'
 import { isUnfinished, type Turn } from '../../contract/turn.ts'
 import { promptHash } from '../../store/store.ts'
 import { logged } from '../../system/log.ts'
+import { recoverChanges } from '../changes/turn-changes.ts'
 import { exclusively, type Locking, type Needs } from '../workspace.ts'
 import { composeMessage } from './material.ts'
 import { endTurn } from './outcome.ts'
@@ -15,7 +16,7 @@ const INTERRUPTED = {
 } as const
 
 /** The parts of a workspace that `recover` needs. */
-export type Recovering = Locking | 'hosts' | 'turns' | 'codex'
+export type Recovering = Locking | 'hosts' | 'turns' | 'codex' | 'changes'
 
 /** Returns the unfinished turns of other processes that are alive, which it leaves alone. */
 export async function recover(workspace: Needs<Recovering>): Promise<Turn[]> {
@@ -46,7 +47,9 @@ async function closeTurns(workspace: Needs<Recovering>, ids: readonly string[]):
     // Read again: a host may have finished its turn just before it exited.
     for (const turn of await store.readTurns(ids)) {
       if (!isUnfinished(turn.state)) continue
-      await store.saveTurn(turns.unsaved.get(turn.id) ?? (await findEnd(workspace, turn)))
+      await store.saveTurn(
+        turns.unsaved.get(turn.id) ?? (await findEnd(workspace, await recoverChanges(workspace, turn))),
+      )
       turns.unsaved.delete(turn.id)
     }
   })

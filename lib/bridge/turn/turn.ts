@@ -1,7 +1,8 @@
-/** The path of one turn: accept, wait, run, save. Every caller's message goes through `startTurn`. */
+/** The path of one turn: accept, wait, snapshot, run, snapshot, save. Every caller's message goes through `startTurn`. */
 import { neverRan, type TurnEnd, type TurnSpec } from '../../codex/index.ts'
 import type { Conversation } from '../../contract/responses.ts'
 import { logged } from '../../system/log.ts'
+import { TurnChanges } from '../changes/turn-changes.ts'
 import { moveThread } from '../conversations/address.ts'
 import { releaseAfterIndexing, type Workspace } from '../workspace.ts'
 import { type AcceptedTurn, accept, type Submission } from './accept.ts'
@@ -27,6 +28,7 @@ async function runTurn(workspace: Workspace, accepted: AcceptedTurn): Promise<vo
   const { turn, ticket, engine, warnings, submission, caller } = accepted
   const { recorder, signal } = turn
   const timeLimit = new TimeLimit(workspace.options, caller, turn)
+  const changes = new TurnChanges(workspace, recorder)
   let freeSlot: (() => void) | undefined
   let end: TurnEnd | undefined
   try {
@@ -35,13 +37,16 @@ async function runTurn(workspace: Workspace, accepted: AcceptedTurn): Promise<vo
     freeSlot = await workspace.slots.take(signal)
     const conversation = await readConversation(workspace, accepted)
     const threadId = await chooseThread(workspace, accepted, conversation)
-    const spec = buildSpec(workspace, accepted, threadId, conversation?.title ?? '')
+
+    // Snapshot, when the turn can write.
+    const place = await changes.prepare()
+    const spec = buildSpec(workspace, accepted, place.cwd, threadId, conversation?.title ?? '')
 
     // Run. The recorder writes each step to the journal, and sends it to subscribers.
     for await (const event of engine.run(spec, signal)) {
       switch (event.type) {
         case 'started':
-          recorder.start(warnings)
+          recorder.start([...warnings, ...place.warnings])
           timeLimit.start()
           break
         case 'working':
@@ -63,7 +68,10 @@ async function runTurn(workspace: Workspace, accepted: AcceptedTurn): Promise<vo
           recorder.log(event.stream, event.line)
           break
         case 'ask':
-          void turn.approvals.ask(event.ask, event.withdrawn).then(event.answer)
+          void turn.approvals
+            .ask(event.ask, event.withdrawn)
+            .then((verdict) => changes.beforeAnswer(event.ask, verdict))
+            .then(event.answer)
           break
         case 'steerable':
           turn.allowSteering(event.steer)
@@ -84,13 +92,17 @@ async function runTurn(workspace: Workspace, accepted: AcceptedTurn): Promise<vo
   timeLimit.clear()
   freeSlot?.()
 
+  // Snapshot again, however the turn ended. The difference is its changes.
+  end ??= neverRan('the engine gave no end')
+  const changed = await changes.finish({ completed: end.error === undefined })
+
   // Save, once. Only then may the conversation's next turn begin.
-  await turn.finish(end ?? neverRan('the engine gave no end'))
+  await turn.finish(end, changed)
   await releaseAfterIndexing(workspace, ticket)
 
   const { approvalKey, browserId } = submission
   // A steer that the model never got becomes the next turn. Its text is in this turn's record in any case.
-  for (const message of signal.aborted ? [] : (end?.unreadSteers ?? [])) {
+  for (const message of signal.aborted ? [] : end.unreadSteers) {
     const next = { conversationId: turn.conversationId, message, approvalKey, browserId }
     await startTurn(workspace, next, { ...caller, isWaiting: undefined }).catch(
       logged('A steer could not be sent again'),
@@ -122,15 +134,16 @@ async function chooseThread(
 }
 
 function buildSpec(
-  { path, store }: Workspace,
+  { store }: Workspace,
   accepted: AcceptedTurn,
+  cwd: string,
   threadId: string | null,
   title: string,
 ): TurnSpec {
   const { turn, settings, attended } = accepted
   const { meta } = turn.record
   return {
-    cwd: path,
+    cwd,
     threadId,
     title,
     prompt: composeMessage(turn.record),

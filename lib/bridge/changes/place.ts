@@ -1,0 +1,73 @@
+/** Where a conversation works: in its workspace, or in a worktree of its own. No record names that folder. */
+import { BridgeError } from '../../contract/errors.ts'
+import type { Conversation } from '../../contract/responses.ts'
+import type { Turn } from '../../contract/turn.ts'
+import { logged } from '../../system/log.ts'
+import type { Needs } from '../workspace.ts'
+
+export type Changing = 'path' | 'changes'
+
+/** `undefined` when it has none, or it was discarded. */
+export async function findWorktree(
+  { path, changes }: Needs<Changing>,
+  conversationId: string,
+): Promise<string | undefined> {
+  return (await changes.worktree(path, conversationId)).find()
+}
+
+/** The folder whose snapshots hold the conversation's turns. Those of a discarded worktree went with it. */
+export async function findDirectory(workspace: Needs<Changing>, conversationId: string): Promise<string> {
+  return (await findWorktree(workspace, conversationId)) ?? workspace.path
+}
+
+export function worktreeIsLate(): BridgeError {
+  return new BridgeError(
+    'invalid',
+    'Only a new conversation can be given a worktree. Start one, or leave "worktree" out.',
+  )
+}
+
+/** Whether a turn works in a worktree. A conversation that began in one never goes on in the workspace. */
+export async function settleWorktree(
+  workspace: Needs<Changing>,
+  asked: boolean | undefined,
+  conversation: Conversation | undefined,
+): Promise<boolean> {
+  if (conversation === undefined) return asked === true
+  const hasOne = conversation.worktree === true || (await findWorktree(workspace, conversation.id)) !== undefined
+  if (asked && !hasOne) throw worktreeIsLate()
+  return hasOne
+}
+
+export async function createWorktree({ path, changes }: Needs<Changing>, conversationId: string): Promise<string> {
+  return (await changes.worktree(path, conversationId)).create()
+}
+
+/** Gives a fork a copy of its source's worktree, where that has one, and says where the fork works. */
+export async function forkDirectory(workspace: Needs<Changing>, sourceId: string, forkId: string): Promise<string> {
+  const { path, changes } = workspace
+  const source = await changes.worktree(path, sourceId)
+  return (await source.find()) === undefined ? path : (await changes.worktree(path, forkId)).create(source)
+}
+
+/** Gives a fork's copy of a turn its own snapshot, so that either conversation can be deleted. */
+export async function copySnapshot(workspace: Needs<Changing>, turn: Turn, copy: Turn): Promise<void> {
+  if (turn.meta.changes === undefined) return
+  const locate = async ({ id, meta }: Turn) => ({
+    directory: await findDirectory(workspace, meta.conversationId),
+    turnId: id,
+  })
+  await workspace.changes
+    .copyTurn(await locate(turn), await locate(copy))
+    .catch(logged('A snapshot could not be copied into a fork'))
+}
+
+/** Removes the worktree and the snapshots of a conversation that is being deleted, or that was never recorded. */
+export async function removeChanges(
+  { path, changes }: Needs<Changing>,
+  conversationId: string,
+  turnIds: readonly string[] = [],
+): Promise<void> {
+  await (await changes.worktree(path, conversationId)).discard()
+  await changes.forget(path, turnIds).catch(logged('The snapshots of a deleted conversation could not be removed'))
+}
