@@ -4,9 +4,10 @@ import { buildTemplate } from '../scripted/dsh.ts'
 import { stops, workspaces } from './leaks.ts'
 import { holds, lineOf } from './measure.ts'
 import { outputOf, rollout } from './memory.ts'
-import { open, stream } from './panel.ts'
+import { open, reply, stream } from './panel.ts'
 import { type Row, runRow } from './rig.ts'
 import { scale } from './scale.ts'
+import { snapshots } from './snapshots.ts'
 import { live, turn } from './turns.ts'
 
 /** Those that write a great deal come last, so that the disk is quiet for the others. */
@@ -15,12 +16,14 @@ const ROWS: Record<string, Row> = {
   live,
   stream,
   open,
+  reply,
   output: outputOf('exec'),
   'live-output': outputOf('live'),
   rollout,
   workspaces,
   stops,
   scale,
+  snapshots,
 }
 
 const chosen = process.argv.slice(2)

@@ -15,6 +15,7 @@ import type { Conversation } from '../contract/responses.ts'
 import { ThreadId } from '../contract/settings.ts'
 import { minuteOf, print, show, table, tell } from './output.ts'
 import { command, type Flags, inWorkspace } from './session.ts'
+import { addStoreCommands, describeRestorable } from './store-commands.ts'
 
 /** Wherever a conversation is named, a thread will do. */
 export function parseAddress(id: string | undefined): Address {
@@ -32,6 +33,9 @@ export function addRecordCommands(program: Command): void {
         show(flags.json, page, ({ conversations }) => table(conversations.map(toRow)))
         for (const warning of page.warnings) tell(`warning: ${warning}\n`)
         if (page.conversations.length === 0) tell(`No conversations found in ${page.bridgeRoot}\n`)
+        if (page.indexing)
+          tell(`Only a part is indexed so far (${page.indexing.done} of ${page.indexing.total} turns).\n`)
+        if (page.restorable) tell(describeRestorable(page.restorable))
         if (page.nextCursor) tell(`More with --cursor ${page.nextCursor}\n`)
       }),
     )
@@ -55,6 +59,8 @@ export function addRecordCommands(program: Command): void {
         print((await exportConversation(workspace, request)).text)
       }),
     )
+
+  addStoreCommands(program)
 
   command(program, 'promote <id>', 'make a conversation visible in the Codex App, and print its thread').action(
     (id: string, flags: Flags) =>

@@ -1,7 +1,8 @@
 /** What callers get back. Times are epoch milliseconds. */
 import type { ErrorBody, ErrorCode, FailureDetails } from './errors.ts'
-import type { FileChange, Progress } from './items.ts'
+import type { FileChange, OpenQuestion, Progress } from './items.ts'
 import type { Engine, Isolation, Mode, Sandbox, Settings } from './settings.ts'
+import type { StoreStatus } from './store.ts'
 import type { Turn, TurnState, Usage } from './turn.ts'
 
 /** Conversations that have the same first `turnIndex` turns, and differ from there on. */
@@ -36,7 +37,7 @@ export interface Conversation {
   /** `running` while any turn runs, else the last turn's state. `done` with no turn. */
   readonly state: TurnState
   /** Codex is waiting for the user's approval or answer. */
-  readonly waiting?: boolean
+  readonly waiting: boolean
   /** It works in a git worktree of its own. */
   readonly worktree?: boolean
   /** Where it and other conversations are versions of one another, made by editing a message. */
@@ -72,7 +73,7 @@ export interface ConversationPage {
   readonly warnings: readonly string[]
 }
 
-export interface ListResponse extends Paths, ConversationPage {
+export interface ListResponse extends Paths, ConversationPage, StoreStatus {
   readonly defaults: Defaults
 }
 
@@ -154,6 +155,10 @@ export interface TurnResult extends Accepted, FailureDetails {
   readonly usage: Usage | null
   readonly warnings: readonly string[]
   readonly changedFiles: readonly Pick<FileChange, 'path' | 'kind'>[]
+  /** What Codex asked without waiting, and nobody answered. */
+  readonly questions: readonly OpenQuestion[]
+  /** The paths of the images that Codex made. */
+  readonly generatedImages: readonly string[]
   /** The reply as JSON, when an `outputSchema` was given and the reply parses. */
   readonly structured?: unknown
   readonly error?: string

@@ -39,6 +39,8 @@ export const POST = {
   approve: takes(In.ApproveRequest).gives<Out.Done>(),
   cancel: takes(In.ConversationRequest).gives<Out.CancelResponse>(),
   prefer: takes(Preferences).gives<Preferences>(),
+  restore: takes(In.WorkspaceRequest).gives<Out.Done>(),
+  forget: takes(In.WorkspaceRequest).gives<Out.Done>(),
   promote: takes(In.AddressRequest).gives<Out.MoveResponse>(),
   fork: takes(In.AddressRequest).gives<Out.MoveResponse>(),
   adopt: takes(In.AdoptRequest).gives<Out.AdoptResponse>(),

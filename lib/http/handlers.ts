@@ -11,6 +11,7 @@ import type { ActiveTurn } from '../bridge/turn/active-turn.ts'
 import type { Caller } from '../bridge/turn/caller.ts'
 import { approve, cancel, steer } from '../bridge/turn/control.ts'
 import { buildResult } from '../bridge/turn/outcome.ts'
+import { startOnce } from '../bridge/turn/requests.ts'
 import { review } from '../bridge/turn/review.ts'
 import { retry, send } from '../bridge/turn/send.ts'
 import type { Workspace } from '../bridge/workspace.ts'
@@ -68,6 +69,8 @@ export const POST_HANDLERS: Handlers<typeof POST> = {
   approve,
   cancel: (workspace, { conversationId }) => cancel(workspace, conversationId),
   prefer: savePreferences,
+  restore: ({ store }) => store.restore().then(() => ({ ok: true })),
+  forget: ({ store }) => store.forget().then(() => ({ ok: true })),
   promote,
   fork,
   async adopt(workspace, request) {
@@ -85,7 +88,7 @@ function startingTurn<Request>(
 ): RouteHandler<Request & { readonly wait: boolean; readonly requestId?: string }, never> {
   return async (workspace, request, connection) => {
     const isWaiting = (): boolean => request.wait && !connection.closed
-    const turn = await start(workspace, request, { isWaiting })
+    const turn = await startOnce(workspace, request.requestId, () => start(workspace, request, { isWaiting }))
     const { conversationId, id: turnId } = turn
     if (!request.wait) return Response.json({ conversationId, turnId } satisfies Accepted, { status: 202 })
     const result = buildResult(await turn.waitForEnd())

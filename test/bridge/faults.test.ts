@@ -66,7 +66,7 @@ describe.for(['exec', 'live'])('a host killed on the %s engine', (engine) => {
 
     expect(await api.lastTurn(id)).toMatchObject({
       state: 'interrupted',
-      items: [{ text: 'So far' }, { status: 'failed' }],
+      items: [{ text: 'So far' }, { status: 'stopped' }],
     })
     await expect.poll(() => running(world, 'sleep 4247')).toEqual([])
     await goesOn(api, world, id, ['work', 'So far'])

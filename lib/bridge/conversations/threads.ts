@@ -1,10 +1,12 @@
 /** Promotes and forks conversations, and lists Codex's own threads. */
 import type { ForkSpec } from '../../codex/index.ts'
+import type { Item } from '../../contract/items.ts'
 import type { Address, ThreadsRequest } from '../../contract/requests.ts'
 import type { Conversation, MoveResponse, ThreadsResponse } from '../../contract/responses.ts'
 import { isUnfinished, type Turn, turnOf } from '../../contract/turn.ts'
-import { imageNames, newId, type Store } from '../../store/store.ts'
+import { type Image, imageNames, newId, type Store } from '../../store/store.ts'
 import { logOnce } from '../../system/log.ts'
+import { isGeneratedImage } from '../turn/images.ts'
 import { type Recovering, recover } from '../turn/recovery.ts'
 import { joinQueue, type Needs, withTicket } from '../workspace.ts'
 import { adopt, findByAddress, moveThread, requireThread } from './address.ts'
@@ -62,14 +64,15 @@ async function afterEarlierTurns(
 async function copyTurn(store: Store, turn: Turn, target: { conversationId: string; threadId: string }): Promise<void> {
   const id = newId('m', turn.at)
   const { host: _host, callId: _callId, requestId: _requestId, images: names = [], ...meta } = turn.meta
-  const images = names.flatMap((name) => {
+  const readImage = (name: string): Image[] => {
     try {
-      return store.readImage(name)
+      return [store.readImage(name)]
     } catch (error) {
       logOnce('An image could not be copied into a fork', error)
       return []
     }
-  })
+  }
+  const images = names.flatMap(readImage)
   const copy = {
     ...meta,
     ...target,
@@ -77,5 +80,13 @@ async function copyTurn(store: Store, turn: Turn, target: { conversationId: stri
     copiedFrom: turn.id,
     ...(images.length > 0 && { images: imageNames(id, images) }),
   }
-  await store.addTurn(turnOf({ meta: copy, prompt: turn.prompt, reply: turn.reply, items: turn.items }), images)
+  const record = (items: readonly Item[]): Turn => turnOf({ meta: copy, prompt: turn.prompt, reply: turn.reply, items })
+  await store.addTurn(record(turn.items), images)
+  if (!turn.items.some(isGeneratedImage)) return
+  const items: Item[] = []
+  for (const item of turn.items) {
+    const [image] = item.type === 'image' && item.name ? readImage(item.name) : []
+    items.push(image && item.type === 'image' ? { ...item, name: await store.addImage(id, image) } : item)
+  }
+  await store.saveTurn(record(items))
 }

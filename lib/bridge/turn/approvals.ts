@@ -48,7 +48,7 @@ export class Approvals {
   /** `withdrawn` aborts when Codex no longer waits for the answer. */
   ask(ask: Ask, withdrawn: AbortSignal): Promise<Verdict> {
     const approval = { type: 'approval', id: `approval-${++this.#count}`, ask } as const
-    const decision = withdrawn.aborted ? 'expired' : this.#decideAtOnce(ask)
+    const decision = withdrawn.aborted ? 'withdrawn' : this.#decideAtOnce(ask)
     if (decision) {
       this.#record({ ...approval, decision })
       return Promise.resolve({ allow: decision === 'allowed' })
@@ -63,7 +63,7 @@ export class Approvals {
       }
       this.#pending.set(approval.id, { ask, decide })
       this.#record({ ...approval, decision: 'pending' })
-      withdrawn.addEventListener('abort', () => decide('expired'), { signal: decided.signal })
+      withdrawn.addEventListener('abort', () => decide('withdrawn'), { signal: decided.signal })
       this.#expireWhenUnanswered(() => decide('expired'), decided.signal)
       void this.#askable
         .askForApproval?.(ask, decided.signal)

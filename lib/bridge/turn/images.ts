@@ -1,9 +1,10 @@
-/** Loads the images of a request, so that the turn has its own copy of each. */
+/** Loads the images of a request, and those that Codex makes, so that the turn has its own copy of each. */
 import { readFile, stat } from 'node:fs/promises'
-import { resolve, sep } from 'node:path'
+import { dirname, resolve, sep } from 'node:path'
 import { BridgeError, messageOf } from '../../contract/errors.ts'
+import type { Item } from '../../contract/items.ts'
 import { LIMITS } from '../../contract/limits.ts'
-import type { Image } from '../../store/store.ts'
+import type { Image, Store } from '../../store/store.ts'
 import { head } from '../../system/text.ts'
 
 /** How each format that Codex takes begins, in hexadecimal. */
@@ -21,6 +22,22 @@ export async function loadImages(sources: readonly string[], workspace: string):
     images.push({ format, bytes })
   }
   return images
+}
+
+type ImageItem = Extract<Item, { type: 'image' }>
+
+export function isGeneratedImage(item: Item): item is ImageItem {
+  return item.type === 'image' && item.action === 'generated' && item.status === 'completed'
+}
+
+/** Copies an image from Codex's home into the store. Returns its step, with the name of the copy. */
+export async function keepGeneratedImage(
+  store: Pick<Store, 'addImage'>,
+  turnId: string,
+  item: ImageItem,
+): Promise<ImageItem> {
+  const [image] = item.path === null ? [] : await loadImages([item.path], dirname(item.path))
+  return image ? { ...item, name: await store.addImage(turnId, image) } : item
 }
 
 async function load(source: string, workspace: string, room: number): Promise<Buffer<ArrayBuffer>> {

@@ -1,8 +1,9 @@
 /** What a turn comes to: its final record, its event, and the result that callers get. */
 import type { FileChange, Item } from '../../contract/items.ts'
-import { replyOf } from '../../contract/progress.ts'
+import { endSteps, findOpenQuestions, replyOf } from '../../contract/progress.ts'
 import type { BridgeEvent, TurnResult } from '../../contract/responses.ts'
 import { type Turn, type TurnMeta, turnOf } from '../../contract/turn.ts'
+import { isGeneratedImage } from './images.ts'
 
 export function turnEvent(turn: Turn): BridgeEvent {
   return { type: 'turn', conversationId: turn.meta.conversationId, turnId: turn.id, state: turn.state, turn }
@@ -12,16 +13,15 @@ export function turnEvent(turn: Turn): BridgeEvent {
 export function endTurn(
   { meta: { waiting: _waiting, ...meta }, prompt, items }: Turn,
   changes: Partial<TurnMeta>,
+  unreadSteers = 0,
 ): Turn {
-  const settled = items
-    // Codex announces the error that ends a turn as a warning first.
-    .filter(
-      (item) => !(item.type === 'warning' && changes.errorCode !== 'timeout' && changes.error?.includes(item.text)),
-    )
-    .map((item): Item => {
-      if (item.type === 'approval' && item.decision === 'pending') return { ...item, decision: 'expired' }
-      return 'status' in item && item.status === 'running' ? { ...item, status: 'failed' } : item
-    })
+  // Codex announces the error that ends a turn as a warning first.
+  const isTheError = (item: Item): boolean =>
+    item.type === 'warning' && changes.errorCode !== 'timeout' && changes.error?.includes(item.text) === true
+  const settled = endSteps(
+    items.filter((item) => !isTheError(item)),
+    unreadSteers,
+  )
   return turnOf({ meta: { ...meta, ...changes }, prompt, items: settled, reply: replyOf(settled) })
 }
 
@@ -47,6 +47,8 @@ export function buildResult({ id, state, reply, items, meta }: Turn): TurnResult
     usage: meta.usage,
     warnings,
     changedFiles: changedFiles(items),
+    questions: findOpenQuestions(items),
+    generatedImages: items.flatMap((item) => (isGeneratedImage(item) && item.path) || []),
     ...(structured !== undefined && { structured }),
     ...(meta.error !== undefined && { error: meta.error, code: meta.errorCode ?? 'codex_failed' }),
     ...(meta.errorReason && { reason: meta.errorReason }),

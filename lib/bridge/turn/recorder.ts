@@ -7,10 +7,11 @@ import { applyProgress, replyOf } from '../../contract/progress.ts'
 import type { BridgeEvent } from '../../contract/responses.ts'
 import { type Turn, type TurnMeta, turnOf } from '../../contract/turn.ts'
 import type { Store, TurnLog } from '../../store/store.ts'
+import { isGeneratedImage, keepGeneratedImage } from './images.ts'
 import { endTurn, turnEvent } from './outcome.ts'
 
 export interface RecordTarget {
-  readonly store: Pick<Store, 'openLog' | 'saveTurn'>
+  readonly store: Pick<Store, 'openLog' | 'saveTurn' | 'addImage'>
   emit(event: BridgeEvent): void
 }
 
@@ -86,6 +87,13 @@ export class Recorder {
     const { conversationId, id: turnId } = this.#meta
     this.#target.emit({ ...progress, conversationId, turnId, seq: ++this.#seq })
     for (const listener of this.#listeners) listener(progress)
+    const item = progress.type === 'item' ? progress.item : undefined
+    if (item && isGeneratedImage(item) && item.path !== null && item.name === undefined) {
+      this.#saving = this.#saving
+        .then(() => keepGeneratedImage(this.#target.store, turnId, item))
+        .then((kept) => this.progress({ type: 'item', item: kept }))
+        .catch((error: unknown) => this.note('warning', BridgeError.from(error).message))
+    }
   }
 
   /** Adds a step of our own. */
@@ -102,12 +110,12 @@ export class Recorder {
   }
 
   /** Saves the final record. A turn that cannot be saved still reaches its caller, with its reply and the cause. */
-  async finish(changes: Partial<TurnMeta>): Promise<Turn> {
+  async finish(changes: Partial<TurnMeta>, unreadSteers = 0): Promise<Turn> {
     this.#isFinished = true
+    await this.#saving
     this.#log?.close()
     this.#log = undefined
-    await this.#saving
-    let turn = endTurn(this.turn, changes)
+    let turn = endTurn(this.turn, changes, unreadSteers)
     try {
       await this.#target.store.saveTurn(turn)
     } catch (cause) {
