@@ -16,7 +16,7 @@ import {
   undoFile,
   writeState,
 } from './state.ts'
-import { type Begun, beginTurn, finishTurn, type TurnPlace } from './turns.ts'
+import { type Begun, beginTurn, finishTurn, type TurnPlace, type Watched } from './turns.ts'
 import { History, listEverUndone, type Notice } from './undo/history.ts'
 import { type Direction, turnAround } from './undo/undo.ts'
 import { type RecordedTurn, showTurn, showTurns } from './views.ts'
@@ -44,7 +44,7 @@ export class Changes {
   }
 
   /** Takes the snapshot before a turn can write. It never throws, and `finish` must follow. */
-  begin(turn: TurnPlace & { readonly conversationId: string }): Promise<Begun> {
+  begin(turn: Watched & { readonly conversationId: string }): Promise<Begun> {
     return beginTurn(this.#context, this.#writers, turn)
   }
 
@@ -52,7 +52,7 @@ export class Changes {
    * Takes the snapshot after a turn, in the process that began it or, after a crash, in another. It never throws, and
    * a repeat gives the same answer. `undefined` for a turn that never began.
    */
-  async finish(turn: TurnPlace): Promise<ChangeSummary | undefined> {
+  async finish(turn: Watched): Promise<ChangeSummary | undefined> {
     const summary = await finishTurn(this.#context, this.#writers, turn)
     this.#pruning ??= this.#pruneIfDue()
       .catch(logged('Old snapshots could not be removed'))
@@ -106,11 +106,6 @@ export class Changes {
   /** Notes that DSH's agent may be writing in `directory`, a real path. The turns that run there will say so. */
   noteAgent(directory: string): void {
     this.#writers.noteAgent(directory)
-  }
-
-  /** The running turns, of any process, that can write in `directory`, above it or below it. */
-  async listWriters(directory: string): Promise<Writer[]> {
-    return this.#writers.list((await findFolder(this.#context, directory)).path)
   }
 
   /** The conversation's worktree, which need not exist. */

@@ -18,6 +18,11 @@ export interface TurnPlace {
   readonly turnId: string
 }
 
+export interface Watched extends TurnPlace {
+  /** It is only watched, as a turn of DSH's agent is. It keeps no undo away, and no turn counts it as a writer. */
+  readonly bystander?: boolean
+}
+
 export interface Begun {
   /** Why there is no snapshot. */
   readonly gap?: Gap
@@ -30,7 +35,7 @@ const failureFile = (directory: string): string => join(directory, 'failure.json
 export async function beginTurn(
   context: Context,
   writers: Writers,
-  turn: TurnPlace & { conversationId: string },
+  turn: Watched & { conversationId: string },
 ): Promise<Begun> {
   const { turnId, conversationId } = turn
   let others: Writer[] = []
@@ -39,7 +44,7 @@ export async function beginTurn(
     const folder = await findFolder(context, turn.directory)
     const target = turnDirectory(folder.state, turnId)
     directory = target
-    others = await writers.enter({ folder: folder.path, turnId, conversationId })
+    if (!turn.bystander) others = await writers.enter({ folder: folder.path, turnId, conversationId })
     await context.locks.holding(folder.state, () => takeSnapshot(context, folder, target))
     return { others }
   } catch (error) {
@@ -53,14 +58,14 @@ export async function beginTurn(
 export async function finishTurn(
   context: Context,
   writers: Writers,
-  turn: TurnPlace,
+  turn: Watched,
 ): Promise<ChangeSummary | undefined> {
   const folder = await findFolder(context, turn.directory).catch(logged('The folder of a turn could not be found'))
   if (folder === undefined) return summarize({ rows: [], gaps: [{ reason: 'snapshot_failed' }] })
   const writer = { folder: folder.path, turnId: turn.turnId }
   const directory = turnDirectory(folder.state, turn.turnId)
   try {
-    const record = await context.locks.holding(folder.state, () => recordChanges(context, writers, folder, turn.turnId))
+    const record = await context.locks.holding(folder.state, () => recordChanges(context, writers, folder, turn))
     if (record === undefined && writers.isOwn(writer)) throw new NoSnapshot('snapshot_gone')
     return record && summarize(record)
   } catch (error) {
@@ -75,7 +80,7 @@ async function recordChanges(
   context: Context,
   writers: Writers,
   folder: Folder,
-  turnId: string,
+  { turnId, bystander }: Watched,
 ): Promise<TurnRecord | undefined> {
   const directory = turnDirectory(folder.state, turnId)
   const [finished, failure] = await Promise.all([
@@ -87,7 +92,8 @@ async function recordChanges(
   const objects = await new Objects(context.git, directory).create()
   const { changes, folders, gaps } = await compareWithSnapshot(context, objects)
   const rows = await countChanges(objects, changes)
-  const record = { rows, folders, gaps: [...(await writers.listDoubts({ folder: folder.path, turnId })), ...gaps] }
+  const doubts = bystander ? [] : await writers.listDoubts({ folder: folder.path, turnId })
+  const record = { rows, folders, gaps: [...doubts, ...gaps] }
   await writeState(recordFile(directory), record)
   await Promise.all([beforeFile(directory), beforeIndex(directory)].map(remove))
   return record

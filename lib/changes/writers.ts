@@ -73,15 +73,10 @@ export class Writers {
     return (await readState<Entry>(this.#file(writer)))?.overlapped ? [{ reason: 'other_turn' }, ...doubts] : doubts
   }
 
-  /** The running turns that can write in `folder`, above it or below it. */
-  async list(folder: string): Promise<Writer[]> {
-    return (await this.#listEntries(folder)).map((entry) => entry.writer)
-  }
-
   /** Runs `work` while no turn can write in any of `folders`, or refuses. */
   excluding<T>(folders: readonly string[], work: () => Promise<T>): Promise<T> {
     return this.#context.locks.holding(GATE, async () => {
-      const [writer] = (await Promise.all(folders.map((folder) => this.list(folder)))).flat()
+      const writer = (await Promise.all(folders.map((folder) => this.#listEntries(folder)))).flat()[0]?.writer
       if (writer === undefined) return work()
       const message = `A turn of ${writer.conversationId} can write in ${writer.folder} now. Wait for it, or stop it.`
       throw new BridgeError('turn_held', message)
@@ -92,6 +87,7 @@ export class Writers {
     return join(this.#directory, hashKey(`${folder}\0${turnId}`))
   }
 
+  /** The running turns that can write in `folder`, above it or below it. */
   async #listEntries(folder: string): Promise<Entry[]> {
     const { hosts } = this.#context
     const found: Entry[] = []

@@ -141,11 +141,6 @@ export interface MergeResponse {
   readonly refusals?: readonly Refusal[]
 }
 
-export interface WritersResponse {
-  /** The running turns, of any process, that can write in the workspace, above it or below it. */
-  readonly writers: readonly { readonly conversationId: string; readonly turnId: string; readonly folder: string }[]
-}
-
 export interface DiscardResponse {
   readonly conversationId: string
   /** False when the worktree was already gone. */

@@ -16,7 +16,7 @@ test('another process finishes the turn of one that crashed, and says that it wa
   crash(place, 'lost')
   place.write({ a: 'A\n' })
   const turn = { directory: place.root, turnId: 'lost' }
-  expect(await place.changes.listWriters(place.root)).toEqual([])
+  expect((await place.turn({})).reasons).toEqual([])
   const summary = await place.changes.finish(turn)
   expect(summary).toMatchObject({ files: [{ path: 'a', added: 1 }], complete: false, gaps: [{ reason: 'recovered' }] })
   await place.changes.turnAround('undo', turn)

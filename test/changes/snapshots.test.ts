@@ -262,12 +262,23 @@ test('two turns in overlapping folders each say so, and turns in separate folder
   const running = { directory: join(place.root, 'one'), turnId: 'other', conversationId: 'c2' }
   await other.begin(running)
   expect((await place.turn({}, join(place.root, 'two'))).reasons).toEqual([])
-  expect(await place.changes.listWriters(place.root)).toMatchObject([{ conversationId: 'c2' }])
   const turn = await place.turn({ 'two/b': 'B' })
   expect(turn.reasons).toEqual(['other_turn'])
   await expect(turn.undo()).rejects.toThrow(/A turn of c2 can write/)
   expect((await other.finish(running))?.gaps).toEqual([{ reason: 'other_turn' }])
   expect((await turn.undo()).done).toEqual(['two/b'])
+})
+
+test("the agent's turn is watched without counting as a writer, and its writes are a stated doubt", async () => {
+  const place = usePlace(FILES)
+  const agent = { directory: place.root, turnId: 'agent', conversationId: 'session', bystander: true }
+  await place.changes.begin(agent)
+  const turn = await place.turn({ 'a.txt': 'A\n' })
+  expect([turn.reasons, (await turn.undo()).done]).toEqual([[], ['a.txt']])
+  expect((await place.turn(() => place.changes.noteAgent(place.home))).reasons).toEqual([])
+  expect((await place.turn(() => place.changes.noteAgent(place.root))).reasons).toEqual(['other_agent'])
+  place.write({ 'b.txt': 'B\n' })
+  expect(await place.changes.finish(agent)).toMatchObject({ files: [{ path: 'b.txt' }], complete: true })
 })
 
 test('pruning removes the oldest turns first, spares a running one, and leaves their lists readable', async () => {

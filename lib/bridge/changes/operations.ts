@@ -6,7 +6,6 @@ import type {
   DiscardResponse,
   MergeResponse,
   UndoRequest,
-  WritersResponse,
 } from '../../contract/changes.ts'
 import { BridgeError } from '../../contract/errors.ts'
 import { isUnfinished, type Turn } from '../../contract/turn.ts'
@@ -17,7 +16,7 @@ import { type Recovering, recover, refuseForeignTurns } from '../turn/recovery.t
 import { narrowest } from '../turn/settle.ts'
 import { exclusively, type Needs } from '../workspace.ts'
 import { listPatched } from './patches.ts'
-import { type Changing, findDirectory } from './place.ts'
+import { findDirectory } from './place.ts'
 
 export async function showChanges(workspace: Needs<Recovering>, request: ChangesRequest): Promise<ChangesResponse> {
   const { path, store, changes } = workspace
@@ -91,10 +90,6 @@ export async function discardWorktree(
   if (!discarded && !worktree) throw new BridgeError('not_found', 'This conversation has no worktree.')
   await announce(workspace, conversationId)
   return { conversationId, discarded }
-}
-
-export async function listWriters({ path, changes }: Needs<Changing>): Promise<WritersResponse> {
-  return { writers: await changes.listWriters(path) }
 }
 
 /** The newest turn that changed a file. */

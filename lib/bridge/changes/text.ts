@@ -1,5 +1,8 @@
 /** Changes as plain text, for the command line and for DSH's agent. */
-import type { ChangedFile, FileDiff, MergeResponse } from '../../contract/changes.ts'
+import type { ChangedFile, ChangeSummary, FileDiff, MergeResponse } from '../../contract/changes.ts'
+import type { TurnResult } from '../../contract/responses.ts'
+
+const LISTED_FILES = 100
 
 export function formatFile(file: ChangedFile & Partial<Pick<FileDiff, 'undone' | 'applied'>>): string {
   const { kind, path, movedTo, added, removed, content, mode, undone, applied } = file
@@ -10,6 +13,19 @@ export function formatFile(file: ChangedFile & Partial<Pick<FileDiff, 'undone' |
     applied && 'applied',
   ]
   return `${movedTo === undefined ? `${kind} ${path}` : `rename ${path} to ${movedTo}`} (${facts.filter(Boolean).join(', ')})`
+}
+
+/** A turn's files with their counts. Those that only a patch names have none. */
+export function formatChanged(changedFiles: TurnResult['changedFiles'], changes: ChangeSummary | undefined): string {
+  const counted = changes?.files ?? []
+  const paths = new Set(counted.flatMap(({ path, movedTo }) => [path, movedTo]))
+  const others = changedFiles.filter(({ path }) => !paths.has(path)).map(({ kind, path }) => `${kind} ${path}`)
+  const files = [...counted.map(formatFile), ...others]
+  return [
+    ...(files.length > 0 ? ['Files changed:', ...files.slice(0, LISTED_FILES).map((file) => `- ${file}`)] : []),
+    ...(files.length > LISTED_FILES ? [`- and ${files.length - LISTED_FILES} more`] : []),
+    ...(changes?.problem ? [`The list of changed files is not certain. ${changes.problem}`] : []),
+  ].join('\n')
 }
 
 export function formatDiff({ kind, path, movedTo = path, diff, truncated }: FileDiff): string[] {
