@@ -1,9 +1,13 @@
-/** A store of 10,000 conversations against one of 1,000: first indexing, everyday requests, and search. */
+/** Large stores against ones a tenth of their size: first indexing, everyday requests, search, and the command line. */
 import { existsSync, mkdirSync, mkdtempSync, rmSync, statfsSync } from 'node:fs'
 import { join } from 'node:path'
+import { execa } from 'execa'
+import { Readers, Store } from '../lib/store/store.ts'
+import { stateDirectory } from '../lib/system/state-directory.ts'
 import { type Api, apiAt } from '../scripted/api.ts'
+import { ROOT } from '../scripted/codex-home.ts'
 import { addWorkspace } from '../scripts/add-workspace.ts'
-import { type Figure, interleave, ms, ratio, timed } from './measure.ts'
+import { type Figure, interleave, ms, ratio, type Sample, timed } from './measure.ts'
 import { conversationId, QUERIES, writeStore } from './records.ts'
 import type { Rig, Row } from './rig.ts'
 
@@ -15,6 +19,9 @@ const STORES_BYTES = 4e9
 interface Indexed {
   readonly api: Api
   readonly indexingMs: number
+  /** The first page, and a whole turn sent after it, while the indexing goes on. */
+  readonly firstPageMs: number
+  readonly firstTurnMs: number
   readonly heldMs: number
   /** A conversation on a thread that Codex knows. */
   readonly continued: string
@@ -26,19 +33,34 @@ function placeForStores({ world }: Rig): string {
   return space && space.bavail * space.bsize > STORES_BYTES ? MEMORY_DISK : world.dir
 }
 
+/** Waits for the store's second copy, whose making would otherwise be charged to what is measured next. */
+async function settle({ world }: Rig, workspace: string): Promise<void> {
+  const readers = new Readers()
+  await new Store(workspace, readers, stateDirectory(world.env)).updateCopy().finally(() => readers.close())
+}
+
 async function indexed(rig: Rig, directory: string, conversations: number): Promise<Indexed> {
   const path = join(directory, String(conversations))
   mkdirSync(path)
   await addWorkspace(rig.origin, path)
   const api = apiAt(rig.origin, { workspace: path })
   await writeStore(path, Array(conversations).fill(TURNS_EACH))
-  const firstList = timed(() => api.get('list', { limit: PAGE }))
-  let indexingMs = 0
+  const times = { indexingMs: 0, firstPageMs: 0, firstTurnMs: 0 }
+  let continued = ''
   const { heldMs } = await rig.probe(async () => {
-    indexingMs = await firstList()
+    // A search waits for the whole index.
+    const indexing = timed(() => api.get('list', { q: 'nowhere' }))()
+    times.firstPageMs = await timed(async () => {
+      const [newest] = (await api.get('list', { limit: PAGE })).conversations
+      if (newest?.id !== conversationId(conversations - 1)) throw new Error('The page does not begin with the newest.')
+    })()
+    times.firstTurnMs = await timed(async () => {
+      continued = (await api.post('send', { message: 'Hello' })).conversationId
+    })()
+    times.indexingMs = await indexing
   })
-  const { conversationId: continued } = await api.post('send', { message: 'Hello' })
-  return { api, indexingMs, heldMs, continued }
+  await settle(rig, path)
+  return { api, ...times, heldMs, continued }
 }
 
 async function search({ api }: Indexed): Promise<Figure> {
@@ -47,6 +69,24 @@ async function search({ api }: Indexed): Promise<Figure> {
   const [q, value] = medians.reduce((slowest, each) => (each[1] > slowest[1] ? each : slowest))
   const detail = `the slowest of ${QUERIES.length} queries, \`${q}\``
   return { work: 'Search at 10,000 conversations', value, atMost: 50, unit: 'ms', detail }
+}
+
+function whileIndexing(name: string, value: number, { indexingMs }: Indexed): Figure {
+  const work = `${name} while 100,000 turns are first indexed`
+  return { work, value, atMost: 2000, unit: 'ms', detail: `the indexing took ${ms(indexingMs)}` }
+}
+
+async function compareCommandLines(rig: Rig, directory: string): Promise<Figure> {
+  const prepare = async (turns: number): Promise<Sample> => {
+    const cwd = join(directory, `cli-${turns}`)
+    mkdirSync(cwd)
+    await writeStore(cwd, Array(turns / TURNS_EACH).fill(TURNS_EACH))
+    await settle(rig, cwd)
+    const args = [join(ROOT, 'dist/cli/main.js'), 'list', '--limit', '20']
+    return timed(() => execa(process.execPath, args, { cwd, env: rig.world.env, extendEnv: false }))
+  }
+  const times = await interleave(11, { large: await prepare(30_000), small: await prepare(3000) })
+  return ratio('`codex-bridge list -n 20` at 30,000 turns, against 3,000', times.large, times.small, 1.3)
 }
 
 async function compareStores(rig: Rig, directory: string): Promise<Figure[]> {
@@ -66,6 +106,8 @@ async function compareStores(rig: Rig, directory: string): Promise<Figure[]> {
       api.post('send', { message: 'Hi', conversationId: continued }),
     ),
     await search(large),
+    whileIndexing('First page of `/list`', large.firstPageMs, large),
+    whileIndexing('A whole turn', large.firstTurnMs, large),
     {
       ...ratio('First indexing per turn at 10,000, against 1,000', large.indexingMs / 10, small.indexingMs, 1.5),
       detail: `${ms(large.indexingMs)} and ${ms(small.indexingMs)} in all, ${directory.startsWith(MEMORY_DISK) ? 'in memory' : 'on disk'}`,
@@ -77,6 +119,7 @@ async function compareStores(rig: Rig, directory: string): Promise<Figure[]> {
       unit: 'ms',
       detail: 'over both stores',
     },
+    await compareCommandLines(rig, directory),
   ]
 }
 
