@@ -67,7 +67,7 @@ export class OpenStore extends Reader {
   restoreIfLostDuringTurn(): Promise<void> {
     const restore = async (): Promise<void> => {
       const copy = this.#copies?.findLostDuringTurn()
-      if (copy) await this.#restoreFrom([copy])
+      if (copy) await this.#restoreFrom([copy], false)
     }
     this.#restoring ??= restore()
       .catch(logged('The store vanished during a turn, and could not be restored'))
@@ -78,7 +78,7 @@ export class OpenStore extends Reader {
   }
 
   async restore(): Promise<void> {
-    await this.#restoreFrom(this.#copies?.lost() ?? [])
+    await this.#restoreFrom(this.#copies?.lost() ?? [], true)
     await this.forget()
     await this.updateCopy()
   }
@@ -124,11 +124,11 @@ export class OpenStore extends Reader {
     this.#index.close()
   }
 
-  async #restoreFrom(lost: readonly Layout[]): Promise<void> {
+  async #restoreFrom(lost: readonly Layout[], asked: boolean): Promise<void> {
     const copies = this.#copies
     if (copies === undefined || lost.length === 0) return
     await this.#pausingCopier(async () => {
-      for (const copy of lost) await restoreFrom(copy, this.#layout, copies)
+      for (const copy of lost) await restoreFrom(copy, this.#layout, copies, asked)
     }).finally(() => this.#index.reset())
   }
 

@@ -21,15 +21,17 @@ export async function removeConversation(
   const ours = turns.filter(({ old }) => !old)
   const keepsMark = ours.length < turns.length || readOldIndex(store).conversations.has(id)
   const mark = recordText({ createdAt: 0, deleted: true })
-  // The copies go first: if that fails, the conversation is still in the list, to be deleted again.
-  for (const copy of copies?.all() ?? []) {
-    await removeFiles([...findFiles(copy, id, turns), copy.file('conversation', id)])
-    if (keepsMark) await replaceFiles([[copy.file('conversation', id), mark]], { isCopy: true })
-  }
   // Marked first, so that a crash leaves no half of a conversation in the list.
   await replaceFiles([[store.file('conversation', id), mark]])
-  await removeFiles(findFiles(store, id, ours))
-  if (!keepsMark) await removeFiles([store.file('conversation', id)])
+  try {
+    // Before the store: files that only a copy has would look like a loss, and be offered back.
+    for (const copy of copies?.all() ?? []) {
+      await removeFiles([...findFiles(copy, id, turns), copy.file('conversation', id)])
+      if (keepsMark) await replaceFiles([[copy.file('conversation', id), mark]], { isCopy: true })
+    }
+  } finally {
+    await removeFiles([...findFiles(store, id, ours), ...(keepsMark ? [] : [store.file('conversation', id)])])
+  }
 }
 
 /** All of the conversation's files in `place` but its own record. The names tell which images its turns have. */

@@ -206,3 +206,17 @@ test('a copy that cannot be written fails nothing, and is logged from both threa
   expect(lines).toContainEqual(expect.stringMatching(/could not be brought up to date: E/))
   await store.removeConversation('c-running')
 })
+
+test('a record with an unusual name is offered, and not restored unasked', async () => {
+  const store = openStore()
+  const { finish } = await startTurn(store)
+  store.put('outbox/settings.prompt.md', 'Planted')
+  store.put('inbox/settings.json', {})
+  await store.updateCopy()
+  vanish(store)
+  await finish()
+  expect(await store.ids()).toEqual(['c-running'])
+  expect(await offer(store)).toMatchObject({ conversations: 1 })
+  await store.restore()
+  expect(await store.ids()).toContain('settings')
+})

@@ -27,7 +27,14 @@ const Offer = z.object({
   restorable: z.object({ conversations: z.number(), updatedAt: z.number() }).nullable(),
 })
 
-export async function restoreFrom(copy: Layout, store: Layout, copies: Copies): Promise<void> {
+/** How the bridge and the older tools name their files. */
+const USUAL_NAME = /^([mc]-|conversations\.json$)/
+
+/**
+ * Unasked, it restores only files with a usual name, and leaves any other to be offered. Codex can plant a record of
+ * any name, remove the store, and race the restore with a link that leads out of its sandbox.
+ */
+export async function restoreFrom(copy: Layout, store: Layout, copies: Copies, asked: boolean): Promise<void> {
   for (let waits = 0, stamp = ''; waits < MAX_QUIET_WAITS && existsSync(store.root); waits++) {
     if (stamp === store.stampFolders()) break
     stamp = store.stampFolders()
@@ -38,8 +45,11 @@ export async function restoreFrom(copy: Layout, store: Layout, copies: Copies): 
   const active = copies.activeTurns(copy)
   const isActive = (path: string): number => Number(active.some((id) => basename(path).startsWith(`${id}.`)))
   const missing = findMissing(copy, store).sort((a, b) => isActive(a) - isActive(b))
-  await transfer(missing, copy, store, { onlyIfAbsent: true })
-  store.ensureId(basename(copy.root))
+  const allowed = missing.filter((path) => asked || USUAL_NAME.test(basename(path)))
+  await transfer(allowed, copy, store, { onlyIfAbsent: true })
+  const isWhole = allowed.length === missing.length
+  if (!isWhole && copies.isCurrent(copy)) store.dropId()
+  store.ensureId(isWhole ? basename(copy.root) : undefined)
 }
 
 /** Brings back a turn's last save if that reached only the copy. Returns whether it did. */

@@ -29,17 +29,21 @@ export const translatePath = (path: string, from: Layout, to: Layout): string =>
 export async function transfer(paths: string[], from: Layout, to: Layout, options: WriteOptions): Promise<void> {
   let batch: NewFile[] = []
   let batchBytes = 0
+  const write = async (): Promise<void> => {
+    // This can take long, and a folder may have become a link meanwhile.
+    if (batch.length > 0) to.inspect()
+    await replaceFiles(batch, options)
+    batch = []
+    batchBytes = 0
+  }
   for (const path of paths) {
     const file = readIfDifferent(path, translatePath(path, from, to))
     if (file === undefined) continue
     batch.push(file)
     batchBytes += file[1].length
-    if (batch.length < BATCH_FILES && batchBytes < BATCH_BYTES) continue
-    await replaceFiles(batch, options)
-    batch = []
-    batchBytes = 0
+    if (batch.length >= BATCH_FILES || batchBytes >= BATCH_BYTES) await write()
   }
-  await replaceFiles(batch, options)
+  await write()
 }
 
 function readIfDifferent(source: string, target: string): NewFile | undefined {
