@@ -20,7 +20,7 @@ import type { OpenStore, StoreAddress } from './open-store.ts'
 import type { Answer, Readers } from './readers.ts'
 import { type Image, Writer } from './writer.ts'
 
-export { storeFailure } from './files/io.ts'
+export { replaceFiles, storeFailure } from './files/io.ts'
 export { newId } from './files/layout.ts'
 export { promptHash } from './index/summary.ts'
 export { Readers } from './readers.ts'
@@ -87,6 +87,11 @@ export class Store {
   /** The first turn that was sent with this `requestId`. */
   findRequest(requestId: string): Promise<Turn | undefined> {
     return this.#ask('findRequest', requestId)
+  }
+
+  /** The newest turn that this DSH tool call sent. */
+  findCall(callId: string): Promise<Turn | undefined> {
+    return this.#ask('findCall', callId)
   }
 
   /** A conversation's turns, oldest first: all of them, or the newest `limit` before the turn `before`. */

@@ -58,7 +58,8 @@ export class Writer {
   async saveTurn(turn: Turn): Promise<void> {
     const files = (place: Layout): NewFile[] => {
       // With no second copy, this is how a turn outlasts the removal of the store.
-      const lacksPrompt = turn.prompt !== '' && !isPresent(place.file('prompt', turn.id))
+      const isKnown = turn.prompt !== '' || turn.meta.images !== undefined || turn.meta.material !== undefined
+      const lacksPrompt = isKnown && !isPresent(place.file('prompt', turn.id))
       return [...stateFiles(place, turn), ...(lacksPrompt ? [promptFile(place, turn)] : [])]
     }
     try {

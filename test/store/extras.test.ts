@@ -50,3 +50,35 @@ test('a conversation is waiting only while the turn that waits is running', asyn
   await store.addTurn(aTurn('c-3', 'Go', '', { state: 'running', waiting: true }), [])
   expect((await store.rows()).map(({ waiting }) => waiting)).toEqual([true, false, false])
 })
+
+test('a call id finds the newest turn that the call sent', async () => {
+  const store = openStore()
+  for (const prompt of ['first', 'second']) await store.addTurn(aTurn('c-1', prompt, 'OK', { callId: 'call' }), [])
+  expect(await store.findCall('call')).toMatchObject({ prompt: 'second' })
+  expect(await store.findCall('other')).toBeUndefined()
+})
+
+test("a conversation has its latest mode and speed, its first turn's worktree, and its versions", async () => {
+  const store = openStore()
+  await store.addTurn(aTurn('c-1', 'Plain'), [])
+  const metas = [{ worktree: true, mode: 'plan', fast: true }, { fast: false }, {}] as const
+  for (const meta of metas) await store.addTurn(aTurn('c-2', 'Go', 'OK', meta), [])
+  expect(await store.conversation('c-2')).toMatchObject({ mode: 'plan', fast: false, worktree: true })
+  const plain = await store.conversation('c-1')
+  expect(['mode', 'fast', 'worktree', 'versions'].filter((key) => key in plain)).toEqual([])
+
+  const changes = { worktree: true, versions: [{ turnIndex: 0, conversationIds: ['c-1', 'c-2'], current: 0 }] }
+  await store.editConversation('c-1', changes, 0)
+  expect(await store.conversation('c-1')).toMatchObject(changes)
+})
+
+test('a turn with no words is read back whole, and is named after what was sent', async () => {
+  const store = openStore()
+  const image = { format: 'png', bytes: new Uint8Array([1]) }
+  const turn = aTurn('c-1', '', 'A dot', { id: 'm-1', images: ['m-1.image-1.png'] })
+  await store.addTurn(turn, [image])
+  await store.saveTurn(turn)
+  await store.addTurn(aTurn('c-2', '', 'OK', { material: [{ kind: 'file', name: '笔记.md', text: 'x' }] }), [])
+  expect(await store.turns('c-1')).toEqual([turn])
+  expect((await store.rows()).map(({ title }) => title)).toEqual(['笔记.md', 'Image'])
+})

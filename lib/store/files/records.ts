@@ -1,7 +1,7 @@
 /** What the bridge's JSON files have in common, and a conversation's own file. */
 import { z } from 'zod'
 import { BridgeError, messageOf } from '../../contract/errors.ts'
-import { Slug, ThreadId } from '../../contract/settings.ts'
+import { RecordId, Slug, ThreadId } from '../../contract/settings.ts'
 import { readText } from './io.ts'
 import { FORMAT_VERSION } from './layout.ts'
 
@@ -21,6 +21,12 @@ export const ConversationRecord = z.looseObject({
   /** What an adopted thread last used, until it has a turn of ours. */
   model: Slug.nullable().optional(),
   reasoning: Slug.nullable().optional(),
+  /** It works in a git worktree of its own, though its first turn does not say so. */
+  worktree: z.boolean().optional(),
+  /** Where it and other conversations are versions of one another, made by editing a message. */
+  versions: z
+    .array(z.looseObject({ turnIndex: z.number(), conversationIds: z.array(RecordId), current: z.number() }))
+    .optional(),
 })
 export type ConversationRecord = z.infer<typeof ConversationRecord>
 

@@ -15,9 +15,10 @@ const REVISION = 2
 const schema = (origin: string): string => `
   CREATE TABLE turns (/* ${REVISION} ${origin} */
     id TEXT PRIMARY KEY, stamp TEXT, files INTEGER, conversation TEXT, at INTEGER, unfinished INTEGER,
-    request TEXT, digest TEXT);
+    request TEXT, call TEXT, digest TEXT);
   CREATE INDEX turns_by_files ON turns (files, id);
   CREATE INDEX turns_by_request ON turns (request) WHERE request NOTNULL;
+  CREATE INDEX turns_by_call ON turns (call) WHERE call NOTNULL;
   CREATE INDEX turns_in_order ON turns (conversation, at, id);
   CREATE INDEX turns_unfinished ON turns (id) WHERE unfinished;
   -- A conversation that is gone keeps its row, with no summary.
@@ -92,9 +93,9 @@ export class IndexDb {
   }
 
   putTurn(turn: TurnDigest, stamp: string, files: number): void {
-    const { id, conversationId, at, state, requestId = null } = turn
-    const row = [id, stamp, files, conversationId, at, Number(isUnfinished(state)), requestId, JSON.stringify(turn)]
-    this.sql.run('REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?)', ...row)
+    const { id, conversationId, at, state, requestId = null, callId = null } = turn
+    const row = [id, stamp, files, conversationId, at, Number(isUnfinished(state)), requestId, callId]
+    this.sql.run('REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', ...row, JSON.stringify(turn))
     this.sql.run(NOTE_CHANGE, 'turns', id)
   }
 
@@ -168,9 +169,9 @@ export class IndexDb {
     return this.sql.parsed<Conversation>(sql, threadId)[0]
   }
 
-  /** The first turn that was sent with this request id, if there is one. */
-  turnIdsByRequest(requestId: string): string[] {
-    return this.sql.column('SELECT id FROM turns WHERE request = ? ORDER BY at, id LIMIT 1', requestId)
+  /** The turns that were sent with this request id or call id, oldest first. */
+  turnIdsBy(column: 'request' | 'call', id: string): string[] {
+    return this.sql.column(`SELECT id FROM turns WHERE ${column} = ? ORDER BY at, id`, id)
   }
 
   changesAfter(number: number, limit: number): Change[] {

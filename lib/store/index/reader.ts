@@ -66,9 +66,17 @@ export class Reader {
 
   /** While a store is first indexed, it knows the newest turns first. A request is repeated soon, or never. */
   findRequest(requestId: string): Promise<Turn | undefined> {
-    return this.#index.query((open) => readTurns(open, open.indexer.index.turnIdsByRequest(requestId))[0], {
-      isEnough: (open) => hasReached(open, Date.now()),
-    })
+    return this.#index.query(
+      (open) => readTurns(open, open.indexer.index.turnIdsBy('request', requestId).slice(0, 1))[0],
+      {
+        isEnough: (open) => hasReached(open, Date.now()),
+      },
+    )
+  }
+
+  findCall(callId: string): Promise<Turn | undefined> {
+    const look = ({ indexer }: OpenIndex): string[] => indexer.index.turnIdsBy('call', callId).slice(-1)
+    return this.#index.query((open) => readTurns(open, look(open))[0], { isEnough: (open) => look(open).length > 0 })
   }
 
   page(conversationId: string, { limit, before }: Pick<ReadRequest, 'limit' | 'before'> = {}): Promise<TurnPage> {

@@ -1,7 +1,7 @@
 /** Derives a conversation's row in the list from its turns and its records. */
 import { hash } from 'node:crypto'
 import type { Conversation } from '../../contract/responses.ts'
-import { isUnfinished, type Turn, type TurnMeta } from '../../contract/turn.ts'
+import { isUnfinished, type Turn } from '../../contract/turn.ts'
 import { titleOf } from '../../system/text.ts'
 import type { ConversationRecord } from '../files/records.ts'
 import type { ListedConversation } from '../legacy/old-index.ts'
@@ -10,6 +10,7 @@ import { extractRequest } from '../legacy/old-turn.ts'
 /** What the index keeps of a turn. */
 export interface TurnDigest
   extends Pick<Conversation, 'title' | 'threadId' | 'model' | 'reasoning' | 'sandbox' | 'isolate' | 'engine'>,
+    Pick<Conversation, 'mode' | 'fast' | 'worktree'>,
     Pick<Turn, 'id' | 'at' | 'state' | 'old'> {
   readonly conversationId: string
   readonly endedAt: number
@@ -19,7 +20,9 @@ export interface TurnDigest
   readonly promptHash: string
   /** Changes with the prompt, and with the reply once there is a final one. */
   readonly textHash: string
+  /** These two are left out of the copy that a fork made. */
   readonly requestId?: string
+  readonly callId?: string
   /** It is running, and an approval or a question is open. */
   readonly waiting?: true
   /** Its conversation was deleted, so the index holds none of its text. */
@@ -31,7 +34,11 @@ export function promptHash(prompt: string): string {
 }
 
 export function digestTurn({ id, at, state, old, prompt, reply, durationMs, damaged, meta }: Turn): TurnDigest {
-  const { requestId, waiting, copiedFrom }: TurnMeta & { requestId?: unknown; waiting?: unknown } = meta
+  const { requestId, callId, waiting, mode, fast, worktree } = meta
+  const wasSent = meta.copiedFrom === undefined
+  const titleText = old
+    ? extractRequest(prompt)
+    : prompt.trim() || (damaged ? '' : (meta.material?.[0]?.name ?? 'Image'))
   return {
     id,
     at,
@@ -39,7 +46,7 @@ export function digestTurn({ id, at, state, old, prompt, reply, durationMs, dama
     old,
     conversationId: meta.conversationId,
     endedAt: (meta.startedAt ?? at) + (durationMs ?? 0),
-    title: titleOf(old ? extractRequest(prompt) : prompt),
+    title: titleOf(titleText),
     threadId: meta.threadId,
     model: meta.model ?? meta.actualModel,
     reasoning: meta.reasoning ?? meta.actualEffort,
@@ -50,8 +57,11 @@ export function digestTurn({ id, at, state, old, prompt, reply, durationMs, dama
     codexTurnId: meta.codexTurnId,
     promptHash: promptHash(prompt),
     textHash: hash('sha1', isUnfinished(state) ? prompt : `${prompt}\n${reply}`, 'base64url'),
-    ...(typeof requestId === 'string' && !old && !copiedFrom && { requestId }),
-    ...(waiting === true && state === 'running' && { waiting }),
+    ...(wasSent && { requestId, callId }),
+    mode,
+    fast,
+    worktree,
+    ...(waiting && state === 'running' && { waiting }),
   }
 }
 
@@ -69,9 +79,10 @@ export function summarize(id: string, { turns, record, recordIsDamaged, listed }
   const first = turns[0]
   const last = turns.at(-1)
   if (record?.deleted || !(first || record || listed)) return undefined
-  const latest = <Key extends keyof TurnDigest>(key: Key): TurnDigest[Key] | null =>
-    turns.findLast((turn) => turn[key] !== null)?.[key] ?? null
+  const latest = <Key extends keyof TurnDigest>(key: Key): NonNullable<TurnDigest[Key]> | null =>
+    turns.findLast((turn) => (turn[key] ?? null) !== null)?.[key] ?? null
 
+  const [mode, fast] = [latest('mode'), latest('fast')]
   const threadId = record?.threadId ?? latest('threadId') ?? listed?.threadId ?? null
   const threads = new Set([...(record?.earlierThreadIds ?? []), listed?.threadId ?? null])
   for (const turn of turns) threads.add(turn.threadId)
@@ -89,13 +100,17 @@ export function summarize(id: string, { turns, record, recordIsDamaged, listed }
     sandbox: latest('sandbox'),
     isolate: latest('isolate'),
     engine: latest('engine'),
+    ...(mode !== null && { mode }),
+    ...(fast !== null && { fast }),
+    ...((first?.worktree || record?.worktree) && { worktree: true }),
+    ...(record?.versions && { versions: record.versions }),
     createdAt: began,
     updatedAt: turns.reduce((time, turn) => Math.max(time, turn.endedAt), touchedAt),
     turnCount: turns.length,
     lastTurnAt: last?.at ?? null,
     legacy: first?.id === id,
     state: turns.some((turn) => turn.state === 'running') ? 'running' : (last?.state ?? 'done'),
-    ...{ waiting: turns.some((turn) => turn.waiting) },
+    waiting: turns.some((turn) => turn.waiting),
     archived: record?.archived ?? false,
     damaged: recordIsDamaged || turns.some((turn) => turn.damaged),
   }
