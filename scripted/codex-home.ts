@@ -8,12 +8,16 @@ export const ROOT = join(import.meta.dirname, '..')
 export const CODEX = process.env.TEST_CODEX ?? join(ROOT, 'e2e/node_modules/@openai/codex/bin/codex.js')
 
 /** Writes `config.toml`. `top` holds more top-level keys, and `tables` more tables. */
-export function writeCodexHome(home: string, baseUrl: string, { top = '', tables = '', features = {} } = {}) {
+export function writeCodexHome(
+  home: string,
+  baseUrl: string,
+  { top = '', tables = '', features = {}, provider = 'scripted' } = {},
+) {
   const switches = Object.entries({ plugins: false, apps: false, ...features }).map(([name, on]) => `${name} = ${on}`)
   mkdirSync(home, { recursive: true })
   writeFileSync(
     join(home, 'config.toml'),
-    `model_provider = "scripted"
+    `model_provider = "${provider}"
 check_for_update_on_startup = false
 ${top}
 [analytics]

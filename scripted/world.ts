@@ -37,6 +37,7 @@ export async function createWorld() {
     https_proxy: model.origin,
     no_proxy: '127.0.0.1',
   }
+  const closers = [model.close]
   return {
     dir,
     workspace,
@@ -44,8 +45,10 @@ export async function createWorld() {
     env,
     model,
     configureCodex,
+    /** For a further server, which is to end with the world. */
+    onClose: (close: () => Promise<void>) => void closers.push(close),
     async close() {
-      await model.close()
+      for (const close of closers) await close()
       rmSync(dir, { recursive: true, force: true, maxRetries: 5 })
     },
   }
