@@ -10,7 +10,9 @@ export async function serveLoopback<Body>(
   const server = createServer(async (request, response) => {
     if (request.method !== 'POST') return void response.writeHead(404).end()
     const body = await text(request).catch(() => undefined)
-    if (body !== undefined) await handle(JSON.parse(body), request, response)
+    // `codex doctor` posts nothing, to see whether the route is there.
+    if (body === '') response.writeHead(400).end()
+    else if (body !== undefined) await handle(JSON.parse(body), request, response)
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   return {
