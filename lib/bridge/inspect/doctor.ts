@@ -1,7 +1,7 @@
 /** Checks all that a turn depends on. A check that fails says what to do. */
 import { access, constants } from 'node:fs/promises'
+import type { Check, Diagnosis } from '../../contract/doctor.ts'
 import { BridgeError } from '../../contract/errors.ts'
-import type { StatusResponse } from '../../contract/responses.ts'
 import { storeFailure } from '../../store/store.ts'
 import { list } from '../conversations/records.ts'
 import { hasStore, type Needs, type Workspace } from '../workspace.ts'
@@ -10,18 +10,6 @@ import { status } from './status.ts'
 /** The oldest release that the engines' tests have been run against. */
 const OLDEST_CODEX = '0.150.1'
 const NAMED_DAMAGES = 5
-
-export interface Check {
-  readonly name: 'codex' | 'version' | 'login' | 'store' | 'locks'
-  readonly ok: boolean
-  /** What was found, and the remedy when it is not ok. */
-  readonly detail: string
-}
-
-export interface Diagnosis extends StatusResponse {
-  readonly ok: boolean
-  readonly checks: readonly Check[]
-}
 
 export async function diagnose(workspace: Workspace): Promise<Diagnosis> {
   const found = await status(workspace)

@@ -8,12 +8,10 @@ import type { TurnSpec } from '../engine.ts'
 
 export const textInput = (text: string): UserInput => ({ type: 'text', text, text_elements: [] })
 
+type LoadSettings = Pick<Settings, 'model' | 'reasoning'> & Partial<Pick<Settings, 'sandbox'>>
+
 /** For `thread/start`, `thread/resume` and `thread/fork`. */
-export function buildLoadParams(
-  config: EffectiveConfig,
-  cwd: string,
-  { model, reasoning }: Pick<Settings, 'model' | 'reasoning'>,
-): LoadParams {
+export function buildLoadParams(config: EffectiveConfig, cwd: string, { model, reasoning }: LoadSettings): LoadParams {
   return {
     cwd,
     model,
