@@ -67,7 +67,9 @@ export function addRecordCommands(program: Command): void {
       inWorkspace(flags, {}, async (workspace) => {
         const moved = await promote(workspace, parseRequest(AddressRequest, parseAddress(id)))
         show(flags.json, moved, ({ threadId }) => [threadId])
-        tell(`The Codex App lists it. In a terminal: codex resume ${moved.threadId}\n`)
+        tell(
+          `The Codex App lists it. In a terminal${moved.cwd ? ` in ${moved.cwd}` : ''}: codex resume ${moved.threadId}\n`,
+        )
       }),
   )
 

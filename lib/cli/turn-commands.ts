@@ -53,6 +53,7 @@ export function addTurnCommands(program: Command): void {
   withOptions(command(program, 'send [message]', 'send a message ("-" reads it from standard input)'), ...all)
     .option('-r, --resume <id>', 'the conversation or Codex thread to continue')
     .option('--new-thread', 'go on in a new thread that is given the transcript, when the old one cannot be continued')
+    .option('--worktree', 'give a new conversation a git worktree of its own')
     .option('-i, --image <file>', 'attach an image; may be repeated', (file, files: string[] = []) => [
       ...files,
       resolve(file),
@@ -79,6 +80,7 @@ export function addTurnCommands(program: Command): void {
     .addOption(
       new Option('--dangerously-bypass-approvals-and-sandbox', 'no sandbox: for containers').conflicts('sandbox'),
     )
+    .option('--worktree', 'work in a git worktree, to be applied or discarded later')
     .option('--install', 'fetch @openai/codex when no Codex is found')
     .action(runAction)
 }

@@ -141,6 +141,8 @@ const SendFields = z.object({
   /** `data:` URLs, or paths from the workspace. PNG, JPEG, GIF or WebP. */
   images: Images.optional(),
   files: TextFiles.optional(),
+  /** A new conversation works in a git worktree of its own. */
+  worktree: Flag.optional(),
   outputSchema: OutputSchema.optional(),
 })
 

@@ -1,4 +1,5 @@
 /** What callers get back. Times are epoch milliseconds. */
+import type { ChangeSummary } from './changes.ts'
 import type { ErrorBody, ErrorCode, FailureDetails } from './errors.ts'
 import type { FileChange, OpenQuestion, Progress } from './items.ts'
 import type { Engine, Isolation, Mode, Sandbox, Settings } from './settings.ts'
@@ -159,6 +160,10 @@ export interface TurnResult extends Accepted, FailureDetails {
   readonly questions: readonly OpenQuestion[]
   /** The paths of the images that Codex made. */
   readonly generatedImages: readonly string[]
+  /** The same files with their counts, and whether that is all. Only a turn that could write has it. */
+  readonly changes?: ChangeSummary
+  /** The files are in the conversation's worktree, and not yet in the workspace. */
+  readonly worktree?: true
   /** The reply as JSON, when an `outputSchema` was given and the reply parses. */
   readonly structured?: unknown
   readonly error?: string
@@ -193,6 +198,8 @@ export interface MoveResponse {
   readonly conversationId: string
   readonly threadId: string
   readonly previousThreadId: string
+  /** Where to continue the thread, when the conversation works in a worktree. */
+  readonly cwd?: string
 }
 
 export interface CodexThread {

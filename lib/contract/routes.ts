@@ -1,5 +1,6 @@
 /** The route table. The host must have a handler for each row, and the panel takes its types from here. */
 import type { z } from 'zod'
+import * as Changes from './changes.ts'
 import { Preferences } from './preferences.ts'
 import * as In from './requests.ts'
 import type * as Out from './responses.ts'
@@ -23,6 +24,7 @@ export const GET = {
   preferences: takes(In.WorkspaceRequest).gives<Preferences>(),
   threads: takes(In.ThreadsRequest).gives<Out.ThreadsResponse>(),
   context: takes(In.ContextRequest).gives<Out.ContextResponse>(),
+  changes: takes(Changes.ChangesRequest).gives<Changes.ChangesResponse>(),
   call: takes(In.CallRequest).gives<Out.CallResponse>(),
   file: takes(In.FileRequest).gives<{ readonly path: string }>(),
   events: takes(In.EventsRequest).gives<never>(),
@@ -41,6 +43,10 @@ export const POST = {
   prefer: takes(Preferences).gives<Preferences>(),
   restore: takes(In.WorkspaceRequest).gives<Out.Done>(),
   forget: takes(In.WorkspaceRequest).gives<Out.Done>(),
+  undo: takes(Changes.UndoRequest).gives<Changes.MergeResponse>(),
+  redo: takes(Changes.UndoRequest).gives<Changes.MergeResponse>(),
+  apply: takes(Changes.WorktreeRequest).gives<Changes.MergeResponse>(),
+  discard: takes(Changes.WorktreeRequest).gives<Changes.DiscardResponse>(),
   promote: takes(In.AddressRequest).gives<Out.MoveResponse>(),
   fork: takes(In.AddressRequest).gives<Out.MoveResponse>(),
   adopt: takes(In.AdoptRequest).gives<Out.AdoptResponse>(),

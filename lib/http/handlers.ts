@@ -1,5 +1,6 @@
 /** What each route of the contract's table does. A handler gets a checked request, and returns the answer. */
 import type { ServerResponse } from 'node:http'
+import { applyWorktree, discardWorktree, showChanges, turnAround } from '../bridge/changes/operations.ts'
 import { adopt } from '../bridge/conversations/address.ts'
 import { exportConversation } from '../bridge/conversations/export.ts'
 import { edit, list, read, remove } from '../bridge/conversations/records.ts'
@@ -42,6 +43,7 @@ export const GET_HANDLERS: Handlers<typeof GET> = {
   context,
   preferences: readPreferences,
   threads: listThreads,
+  changes: showChanges,
   call: (workspace, { callId }) => findCall(workspace, callId),
   file: (workspace, { path }) => findPlainFile(workspace.path, path),
   events: (workspace, { browserId }, connection) => streamEvents(workspace, browserId, connection),
@@ -71,6 +73,10 @@ export const POST_HANDLERS: Handlers<typeof POST> = {
   prefer: savePreferences,
   restore: ({ store }) => store.restore().then(() => ({ ok: true })),
   forget: ({ store }) => store.forget().then(() => ({ ok: true })),
+  undo: (workspace, request) => turnAround(workspace, 'undo', request),
+  redo: (workspace, request) => turnAround(workspace, 'redo', request),
+  apply: (workspace, { conversationId }) => applyWorktree(workspace, conversationId),
+  discard: (workspace, { conversationId }) => discardWorktree(workspace, conversationId),
   promote,
   fork,
   async adopt(workspace, request) {

@@ -6,6 +6,7 @@ import type { Conversation, MoveResponse, ThreadsResponse } from '../../contract
 import { isUnfinished, type Turn, turnOf } from '../../contract/turn.ts'
 import { type Image, imageNames, newId, type Store } from '../../store/store.ts'
 import { logOnce } from '../../system/log.ts'
+import { copySnapshot, findDirectory, forkDirectory, removeChanges } from '../changes/place.ts'
 import { isGeneratedImage } from '../turn/images.ts'
 import { type Recovering, recover } from '../turn/recovery.ts'
 import { joinQueue, type Needs, withTicket } from '../workspace.ts'
@@ -16,21 +17,27 @@ export function promote(workspace: Needs<Recovering>, address: Address): Promise
   return afterEarlierTurns(workspace, address, async (conversation, spec) => {
     const threadId = await workspace.codex.revealThread(spec, workspace.closing)
     if (threadId !== spec.threadId) await moveThread(workspace, conversation, threadId)
-    return { ok: true, conversationId: conversation.id, threadId, previousThreadId: spec.threadId }
+    const inWorktree = spec.cwd !== workspace.path && { cwd: spec.cwd }
+    return { ok: true, conversationId: conversation.id, threadId, previousThreadId: spec.threadId, ...inWorktree }
   })
 }
 
 /** Starts a second conversation with the same history. */
 export function fork(workspace: Needs<Recovering>, address: Address): Promise<MoveResponse> {
   const { store, codex, closing } = workspace
-  return afterEarlierTurns(workspace, address, async ({ id, model, reasoning }, spec) => {
+  return afterEarlierTurns(workspace, address, async ({ id, model, reasoning, worktree }, spec) => {
     const title = `${spec.title} (fork)`
-    const threadId = await codex.forkThread({ ...spec, title }, closing)
     const now = Date.now()
     const conversationId = newId('c', now)
-    await store.editConversation(conversationId, { title, threadId, model, reasoning }, now)
+    const cwd = await forkDirectory(workspace, id, conversationId)
+    const threadId = await codex.forkThread({ ...spec, cwd, title }, closing).catch(async (error: unknown) => {
+      await removeChanges(workspace, conversationId)
+      throw error
+    })
+    await store.editConversation(conversationId, { title, threadId, model, reasoning, worktree }, now)
     for (const turn of (await store.readPage(id)).turns) {
-      if (!isUnfinished(turn.state)) await copyTurn(store, turn, { conversationId, threadId })
+      if (isUnfinished(turn.state)) continue
+      await copySnapshot(workspace, turn, await copyTurn(store, turn, { conversationId, threadId }))
     }
     return { ok: true, conversationId, threadId, previousThreadId: spec.threadId }
   })
@@ -56,12 +63,13 @@ async function afterEarlierTurns(
     await recover(workspace)
     const conversation = await workspace.store.conversation(id)
     const { title, model, reasoning } = conversation
-    return work(conversation, { cwd: workspace.path, threadId: requireThread(conversation), title, model, reasoning })
+    const cwd = await findDirectory(workspace, id)
+    return work(conversation, { cwd, threadId: requireThread(conversation), title, model, reasoning })
   })
 }
 
 /** The copy has files of its own, so that deleting either conversation leaves the other whole. */
-async function copyTurn(store: Store, turn: Turn, target: { conversationId: string; threadId: string }): Promise<void> {
+async function copyTurn(store: Store, turn: Turn, target: { conversationId: string; threadId: string }): Promise<Turn> {
   const id = newId('m', turn.at)
   const { host: _host, callId: _callId, requestId: _requestId, images: names = [], ...meta } = turn.meta
   const readImage = (name: string): Image[] => {
@@ -82,11 +90,12 @@ async function copyTurn(store: Store, turn: Turn, target: { conversationId: stri
   }
   const record = (items: readonly Item[]): Turn => turnOf({ meta: copy, prompt: turn.prompt, reply: turn.reply, items })
   await store.addTurn(record(turn.items), images)
-  if (!turn.items.some(isGeneratedImage)) return
+  if (!turn.items.some(isGeneratedImage)) return record(turn.items)
   const items: Item[] = []
   for (const item of turn.items) {
     const [image] = item.type === 'image' && item.name ? readImage(item.name) : []
     items.push(image && item.type === 'image' ? { ...item, name: await store.addImage(id, image) } : item)
   }
   await store.saveTurn(record(items))
+  return record(items)
 }

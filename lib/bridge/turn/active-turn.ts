@@ -73,7 +73,9 @@ export class ActiveTurn {
 
   /** Saves the final record, and hands it to all who wait for it. */
   async finish(end: TurnEnd, found: Partial<TurnMeta> = {}): Promise<void> {
-    this.#end(await this.recorder.finish({ ...end.facts, ...found, ...this.#describeEnd(end) }))
+    this.#end(
+      await this.recorder.finish({ ...end.facts, ...found, ...this.#describeEnd(end) }, end.unreadSteers.length),
+    )
   }
 
   /** For a turn that could not be recorded, and so never runs. */

@@ -1,8 +1,9 @@
 /** What a turn comes to: its final record, its event, and the result that callers get. */
-import type { FileChange, Item } from '../../contract/items.ts'
+import type { Item } from '../../contract/items.ts'
 import { endSteps, findOpenQuestions, replyOf } from '../../contract/progress.ts'
 import type { BridgeEvent, TurnResult } from '../../contract/responses.ts'
 import { type Turn, type TurnMeta, turnOf } from '../../contract/turn.ts'
+import { listChangedFiles } from '../changes/patches.ts'
 import { isGeneratedImage } from './images.ts'
 
 export function turnEvent(turn: Turn): BridgeEvent {
@@ -46,25 +47,14 @@ export function buildResult({ id, state, reply, items, meta }: Turn): TurnResult
     actualSandbox: meta.actualSandbox,
     usage: meta.usage,
     warnings,
-    changedFiles: changedFiles(items),
     questions: findOpenQuestions(items),
     generatedImages: items.flatMap((item) => (isGeneratedImage(item) && item.path) || []),
+    changedFiles: listChangedFiles({ items, meta }),
+    ...(meta.changes && { changes: meta.changes }),
+    ...(meta.worktree && { worktree: true }),
     ...(structured !== undefined && { structured }),
     ...(meta.error !== undefined && { error: meta.error, code: meta.errorCode ?? 'codex_failed' }),
     ...(meta.errorReason && { reason: meta.errorReason }),
     ...(meta.resetsAt && { resetsAt: meta.resetsAt }),
   }
-}
-
-/** Each file once. One that was added and then edited is still new. */
-function changedFiles(items: readonly Item[]): TurnResult['changedFiles'] {
-  const kinds = new Map<string, FileChange['kind']>()
-  const changes = items.flatMap((item) =>
-    item.type === 'fileChange' && item.status === 'completed' ? item.changes : [],
-  )
-  for (const { path, kind, movedTo } of changes) {
-    if (movedTo !== undefined) kinds.set(path, 'delete').set(movedTo, 'add')
-    else if (kind !== 'update' || !kinds.has(path)) kinds.set(path, kind)
-  }
-  return [...kinds].map(([path, kind]) => ({ path, kind }))
 }

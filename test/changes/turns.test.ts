@@ -1,0 +1,262 @@
+// Changes, undo and worktrees as callers meet them, with the real Codex.
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect } from 'vitest'
+import { addFile, escalate, gate, refuse, run, say } from '../../scripted/model.ts'
+import { test } from '../support/fixtures.ts'
+import { cli, codexApp, initRepository } from '../support/programs.ts'
+import { picture, write } from './support.ts'
+
+const sandbox = 'workspace-write'
+const SED = "sed -i.old 's/a + b/a - b/' sum.js && rm sum.js.old"
+const SUM = { path: 'sum.js', kind: 'update' }
+const look = (world) => picture(world.workspace, { skip: /^\.(git|bridge)$/ })
+const read = (folder, name) => readFileSync(join(folder, name), 'utf8')
+const listState = (world, name) => readdirSync(join(world.dir, 'state', name))
+const ended = async (api, id) => {
+  await expect.poll(async () => (await api.lastTurn(id)).state).not.toMatch(/queued|running/)
+  return api.lastTurn(id)
+}
+
+describe.for(['exec', 'live'])('on the %s engine', (engine) => {
+  test('what commands and patches change is listed and undone, and GPT is told once', async ({ api, world }) => {
+    await initRepository(world)
+    write(world.workspace, { 'notes/mine.txt': 'mine\n', 'kept.txt': 'kept\n' })
+    const before = look(world)
+    world.model.script('tidy up', run(`${SED} && rm -r notes`), addFile('new.txt', 'new'), say('Done'))
+    const { conversationId, turnId, changedFiles } = await api.send({ message: 'tidy up', sandbox, engine })
+    const after = look(world)
+    expect(changedFiles).toEqual([{ path: 'new.txt', kind: 'add' }, { path: 'notes/mine.txt', kind: 'delete' }, SUM])
+    const changes = await api.get('changes', { conversationId, turnId })
+    expect(changes).toMatchObject({ complete: true, undoable: true })
+    expect(changes.files[2]).toMatchObject({
+      added: 1,
+      removed: 1,
+      undone: false,
+      diff: expect.stringContaining('a - b'),
+    })
+    expect(await api.get('changes', { conversationId })).toEqual(changes)
+
+    expect(await api.post('undo', { conversationId, turnId })).toEqual({
+      done: ['new.txt', 'notes/mine.txt', 'sum.js'],
+      conflicts: [],
+    })
+    expect(look(world)).toEqual(before)
+    await api.send({ message: 'go on', conversationId })
+    expect(world.model.received('go on').prompt).toMatch(
+      /undid .* "tidy up"\. .*"new.txt", "notes\/mine.txt", "sum.js"/,
+    )
+    expect((await api.lastTurn(conversationId)).prompt).toBe('go on')
+    await api.send({ message: 'and on', conversationId })
+    expect(world.model.received('and on').prompt).toBe('and on')
+
+    await api.post('redo', { conversationId, turnId })
+    expect(look(world)).toEqual(after)
+    await api.send({ message: 'once more', conversationId })
+    expect(world.model.received('once more').prompt).toContain('restored the undone changes')
+  })
+
+  test('a turn that fails or is stopped has its changes, and no undo is made while one runs', async ({
+    api,
+    world,
+  }) => {
+    await initRepository(world)
+    world.model.script('fail', run(SED), refuse('Out of credit.'))
+    const { body: failed } = await api.tryPost('send', { message: 'fail', sandbox, engine })
+    expect(failed).toMatchObject({ state: 'failed', changedFiles: [SUM] })
+
+    const { conversationId } = failed
+    world.model.script('stop', run('echo half > half.txt; sleep 4311'))
+    const { turnId } = await api.send({ message: 'stop', conversationId, wait: false })
+    await expect.poll(() => existsSync(join(world.workspace, 'half.txt'))).toBe(true)
+    expect(await api.tryPost('undo', { conversationId, turnId: failed.turnId })).toMatchObject({
+      status: 409,
+      body: { code: 'turn_held' },
+    })
+    expect(await api.get('changes', { conversationId, turnId })).toMatchObject({ gaps: [{ reason: 'unfinished' }] })
+    await api.post('cancel', { conversationId })
+    expect(await ended(api, conversationId)).toMatchObject({
+      state: 'cancelled',
+      meta: { changes: { complete: true } },
+    })
+    expect((await api.post('undo', { conversationId, turnId })).done).toEqual(['half.txt'])
+  })
+
+  test('the turn of a host that was killed has its changes', async ({ api, world }) => {
+    await initRepository(world)
+    const before = look(world)
+    world.model.script('crash', run(`${SED}; touch reached; sleep 4312`))
+    const host = cli(world, ['send', '--engine', engine, '--sandbox', sandbox, 'crash'])
+    await expect.poll(() => existsSync(join(world.workspace, 'reached'))).toBe(true)
+    host.kill('SIGKILL')
+    await host
+    const [{ id: conversationId }] = (await api.get('list')).conversations
+    const { id: turnId, state, meta } = await api.lastTurn(conversationId)
+    expect(state).toBe('interrupted')
+    expect(meta.changes).toMatchObject({ files: [{ path: 'reached' }, SUM], gaps: [{ reason: 'recovered' }] })
+    await api.post('undo', { conversationId, turnId })
+    expect(look(world)).toEqual(before)
+  })
+
+  test('several worktrees are written at once, and each is applied or discarded', async ({ api, world }) => {
+    await initRepository(world)
+    write(world.workspace, { 'draft.txt': 'draft\n' })
+    const before = look(world)
+    const held = [gate(), gate()] as const
+    world.model.script('left', run(`${SED}; git status --short > status.txt`), say(held[0].open, held[1].wait, 'L'))
+    world.model.script('right', run('echo more >> draft.txt'), say(held[1].open, held[0].wait, 'R'))
+    const [left, right] = await Promise.all(
+      ['left', 'right'].map((message) => api.send({ message, sandbox, engine, worktree: true })),
+    )
+    expect(right).toMatchObject({ changedFiles: [{ path: 'draft.txt' }], changes: { complete: true }, warnings: [] })
+    expect(look(world)).toEqual(before)
+
+    const { conversationId } = left
+    const { worktree, files } = await api.get('changes', { conversationId })
+    expect([worktree.unapplied, files.map(({ path }) => path)]).toEqual([2, ['status.txt', 'sum.js']])
+    expect(read(worktree.path, 'status.txt')).toBe(' M sum.js\n?? draft.txt\n?? status.txt\n')
+    world.model.script('follow up', run('rm status.txt'), say('Done'))
+    await api.send({ message: 'follow up', conversationId })
+    expect(await api.post('apply', { conversationId })).toEqual({ done: ['sum.js'], conflicts: [] })
+    expect(read(world.workspace, 'sum.js')).toContain('a - b')
+    expect(await api.post('discard', right)).toMatchObject({ discarded: true })
+    expect(read(world.workspace, 'draft.txt')).toBe('draft\n')
+    await api.post('delete', { conversationId })
+    expect(listState(world, 'worktrees')).toEqual([])
+    expect(readdirSync(join(world.workspace, '.git/worktrees'))).toEqual([])
+  })
+})
+
+test('a read-only turn takes no snapshot until the user approves a write', async ({ api, world }) => {
+  await initRepository(world)
+  const approvalKey = 'a-key-that-the-panel-made-up'
+  const first = await api.send({ message: 'look', engine: 'live', approvalKey })
+  const { conversationId } = first
+  expect(existsSync(join(world.dir, 'state/snapshots'))).toBe(false)
+  expect(await api.get('changes', { conversationId, turnId: first.turnId })).toMatchObject({
+    files: [],
+    complete: true,
+  })
+
+  world.model.script('edit', escalate(SED), say('Done'))
+  const { turnId } = await api.send({ message: 'edit', conversationId, approvalKey, wait: false })
+  const findPending = async () =>
+    (await api.lastTurn(conversationId)).items.find(({ decision }) => decision === 'pending')
+  await expect.poll(findPending).toBeDefined()
+  write(world.workspace, { 'meanwhile.txt': 'mine\n' })
+  await api.post('approve', { turnId, itemId: (await findPending()).id, approvalKey, allow: true })
+  expect((await ended(api, conversationId)).meta.changes).toMatchObject({ files: [SUM], complete: true })
+  await api.post('undo', { conversationId, turnId })
+  expect(read(world.workspace, 'sum.js')).toContain('a + b')
+})
+
+test('a second writer is warned, and neither list claims to be complete', async ({ api, world }) => {
+  const held = gate()
+  world.model.script('first', say(held.wait, 'Done'))
+  const first = await api.send({ message: 'first', sandbox, wait: false })
+  await held.reached
+  const second = JSON.parse((await cli(world, ['send', '--json', '--sandbox', sandbox, 'second'])).stdout)
+  expect(second.warnings).toEqual([expect.stringContaining(first.conversationId)])
+  held.open()
+  for (const changes of [second.changes, (await ended(api, first.conversationId)).meta.changes]) {
+    expect(changes).toMatchObject({ complete: false, gaps: [{ reason: 'other_turn' }] })
+  }
+})
+
+test('with no snapshot the turn still runs, and its patches are listed', async ({ serve, world }) => {
+  const api = await serve({}, { HOME: world.workspace, USERPROFILE: world.workspace })
+  world.model.script('write', addFile('new.txt', 'new'), say('Done'))
+  const { conversationId, turnId, changedFiles } = await api.send({ message: 'write', sandbox })
+  expect(changedFiles).toEqual([{ path: 'new.txt', kind: 'add' }])
+  expect(await api.get('changes', { conversationId, turnId })).toMatchObject({
+    undoable: false,
+    problem: expect.stringContaining('home directory'),
+  })
+  expect((await api.tryPost('undo', { conversationId, turnId })).status).toBe(404)
+})
+
+test('a fork has its own worktree and snapshots, and Codex lists each thread in its folder', async ({ api, world }) => {
+  await initRepository(world)
+  world.model.script('edit', run(SED), say('Done'))
+  const source = await api.send({ message: 'edit', sandbox, worktree: true })
+  const { conversationId, threadId } = await api.post('fork', { conversationId: source.conversationId })
+  const promoted = await api.post('promote', { conversationId: source.conversationId })
+  const { worktree } = await api.get('changes', { conversationId })
+  expect(promoted.cwd).not.toBe(worktree.path)
+  const app = await codexApp(world)
+  const { data } = await app.request('thread/list')
+  await app.quit()
+  const folders = Object.fromEntries(data.map(({ id, cwd }) => [id, cwd]))
+  expect(folders).toEqual({ [threadId]: worktree.path, [promoted.threadId]: promoted.cwd })
+
+  await api.post('delete', { conversationId: source.conversationId })
+  expect(read(worktree.path, 'sum.js')).toContain('a - b')
+  await api.post('undo', { conversationId, turnId: (await api.lastTurn(conversationId)).id })
+  expect(read(worktree.path, 'sum.js')).toContain('a + b')
+})
+
+test('after a discard the conversation gets a new worktree, and never writes to the workspace', async ({
+  api,
+  world,
+}) => {
+  await initRepository(world)
+  const { conversationId } = await api.send({ message: 'hello', sandbox, worktree: true })
+  await api.post('discard', { conversationId })
+  world.model.script('edit', run(SED), say('Done'))
+  expect(await api.send({ message: 'edit', conversationId })).toMatchObject({
+    changedFiles: [SUM],
+    warnings: [expect.stringContaining('was discarded')],
+  })
+  expect(read(world.workspace, 'sum.js')).toContain('a + b')
+})
+
+test('requests that make no sense are refused with their cause', async ({ api, serve }) => {
+  const [{ conversationId, turnId }, other] = [
+    await api.send({ message: 'one', sandbox }),
+    await api.send({ message: 'two', worktree: true }),
+  ]
+  const refusal = async (route, body, served = api) => {
+    const { status, body: answer } = await served.tryPost(route, body)
+    return `${status} ${answer.error}`
+  }
+  expect(await refusal('send', { message: 'x', conversationId, worktree: true })).toMatch(
+    /^400 Only a new conversation/,
+  )
+  expect(await refusal('undo', { conversationId, turnId: other.turnId })).toMatch(/^404 .* has no turn/)
+  expect(await refusal('undo', { conversationId, turnId, paths: ['../x'] })).toMatch(/^400 The turn did not change/)
+  expect(await refusal('undo', { conversationId, turnId, paths: [] })).toMatch(/^400 .*must name a file/)
+  for (const route of ['apply', 'discard'])
+    expect(await refusal(route, { conversationId })).toMatch(/^404 .*no worktree/)
+  expect(await refusal('apply', other, await serve({ maxSandbox: 'read-only' }))).toMatch(/^403 .*maxSandbox/)
+})
+
+test('the command line shows, undoes, redoes, applies and discards, and an open page hears of it', async ({
+  api,
+  world,
+}) => {
+  await initRepository(world)
+  world.model.script('edit', run(`${SED}; echo new > new.txt`), say('Done'))
+  const { conversationId: id, turnId } = JSON.parse((await cli(world, ['run', '--worktree', 'edit'])).stdout)
+  const { stdout } = await cli(world, ['changes', id, turnId, '--diff'])
+  expect(stdout).toContain(
+    'add new.txt (+1 -0)\nupdate sum.js (+1 -1)\n--- /dev/null\n+++ b/new.txt\n@@ -0,0 +1 @@\n+new\n',
+  )
+  await api.get('list')
+  const events = await api.events()
+  expect(await cli(world, ['undo', id, '--path', 'new.txt'])).toMatchObject({ exitCode: 0, stdout: 'undone new.txt\n' })
+  await expect.poll(() => events).toContainEqual(expect.objectContaining({ type: 'conversation', conversationId: id }))
+  events.length = 0
+  expect(JSON.parse((await cli(world, ['redo', id, turnId, '--json'])).stdout)).toEqual({
+    done: ['new.txt'],
+    conflicts: [],
+  })
+  await expect.poll(() => events).toContainEqual(expect.objectContaining({ type: 'conversation', conversationId: id }))
+  write(world.workspace, { 'new.txt': 'mine\n' })
+  expect(await cli(world, ['apply', id])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/^applied sum.js\nconflict new.txt: /),
+  })
+  expect((await cli(world, ['undo', id, ''])).exitCode).toBe(2)
+  expect((await cli(world, ['discard', id])).exitCode).toBe(0)
+  expect((await cli(world, ['apply', id])).exitCode).toBe(4)
+})
