@@ -10,6 +10,7 @@ const formats = computed(() => {
     today: new Intl.DateTimeFormat(language, { timeStyle: 'short' }),
     thisYear: new Intl.DateTimeFormat(language, { month: 'short', day: 'numeric' }),
     earlier: new Intl.DateTimeFormat(language, { dateStyle: 'medium' }),
+    exact: new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeStyle: 'short' }),
   }
 })
 
@@ -22,6 +23,10 @@ export function formatMoment(at: number): string {
   if (then.toDateString() === now.toDateString()) return formats.value.today.format(then)
   return formats.value[then.getFullYear() === now.getFullYear() ? 'thisYear' : 'earlier'].format(then)
 }
+
+/** The date and the time of day. */
+export const formatTime = (at: number): string =>
+  Number.isNaN(new Date(at).getTime()) ? '' : formats.value.exact.format(at)
 
 export function formatDuration(durationMs: number): string {
   const seconds = Math.max(0, durationMs / 1000)

@@ -1,6 +1,6 @@
 /** The host's routes, typed from the contract and bound to one workspace. */
 import type { z } from 'zod'
-import type { ErrorCode } from '../../lib/contract/errors.ts'
+import type { ErrorCode, FailureDetails } from '../../lib/contract/errors.ts'
 import { ROUTE_PREFIX } from '../../lib/contract/prefix.ts'
 import type { GET, POST, Route, RouteRequest, RouteResponse } from '../../lib/contract/routes.ts'
 import { warnOnce } from './log.ts'
@@ -18,7 +18,7 @@ type RequiredKeys<Input> = { [Field in keyof Input]-?: undefined extends Input[F
 /** The host's codes, and those of the faults that only the panel sees. */
 export type ProblemCode = ErrorCode | 'offline' | 'image_type' | 'image_damaged' | 'image_limit'
 
-export interface Problem {
+export interface Problem extends FailureDetails {
   readonly code: ProblemCode
   /** The host's own sentence, in English. */
   readonly error?: string | undefined

@@ -1,15 +1,18 @@
 /** The conversation on screen, or a new one: its history, its draft, its settings, and sending to it. */
 import { batch, computed, effect, signal } from '@preact/signals'
-import type { Choices } from '../../lib/contract/requests.ts'
+import type { Choices, SendRequest } from '../../lib/contract/requests.ts'
 import type { ReviewTarget, Turn } from '../../lib/contract/turn.ts'
 import { PanelError } from './api.ts'
 import { Controls } from './controls.ts'
 import type { Draft } from './draft.ts'
 import { History } from './history.ts'
+import { rememberSteer, takeUnreadSteers } from './steers.ts'
 import { identifyBrowser, randomId } from './storage.ts'
 import { Task } from './task.ts'
 import { hasEnded } from './turns.ts'
 import type { Workspace } from './workspace.ts'
+
+export type SendOptions = Pick<SendRequest, 'newThread'>
 
 /** An answer can be lost after the host has acted. The request has a `requestId`, so asking again is safe. */
 function repeatIfLost<Answer>(request: () => Promise<Answer>): Promise<Answer> {
@@ -44,7 +47,7 @@ export class Chat {
 
   /**
    * A draft takes the sandbox on screen as its own. Otherwise another sender to this conversation, or a change
-   * to the config, could widen it under the user's text.
+   * to the config, could widen it under the user's text. It also takes back a steer that Codex never read.
    */
   watch(): () => void {
     const unwatch = this.controls.watch()
@@ -52,9 +55,14 @@ export class Chat {
       const { sandbox } = this.controls.choices.value
       if (sandbox && !this.draft.empty.value && !this.draft.picked.value.sandbox) this.draft.pick({ sandbox })
     })
+    const lastEnded = computed(() => this.history?.turns.value.findLast((turn) => hasEnded(turn) && turn.items.length > 0))
+    const unsubscribe = lastEnded.subscribe((turn) => {
+      for (const text of turn ? takeUnreadSteers(turn) : []) this.draft.add({ text, images: [] })
+    })
     return () => {
       unwatch()
       dispose()
+      unsubscribe()
     }
   }
 
@@ -71,14 +79,14 @@ export class Chat {
   }
 
   /** During a turn, the host queues the message. */
-  async send(): Promise<void> {
+  async send(options?: SendOptions): Promise<void> {
     await this.draft.loaded
     if (this.draft.empty.value) return
     const { message, requestId } = this.draft
     await this.#start(async () => {
       const settings = await this.controls.settled()
       const content = { message: message.text, images: message.images.map(({ url }) => url) }
-      const request = { ...this.#turnFields(settings, requestId), ...content, conversationId: this.history?.id }
+      const request = { ...this.#turnFields(settings, requestId), ...options, ...content, conversationId: this.history?.id }
       const { conversationId } = await repeatIfLost(() => this.#workspace.api.post('send', request))
       batch(() => {
         this.#lastSent.value = settings
@@ -93,22 +101,34 @@ export class Chat {
   /** One that comes too late becomes the next turn. A steer is text, so images stay in the draft. */
   async steer(conversationId: string): Promise<void> {
     if (this.draft.blank.value) return
-    const { text } = this.draft.message
+    const { message, requestId } = this.draft
     await this.#start(async () => {
-      await this.#workspace.api.post('steer', { conversationId, message: text, ...identifyBrowser() })
-      this.draft.remove({ text, images: [] })
+      await this.#steerWith(conversationId, message.text, requestId)
+      this.draft.remove({ text: message.text, images: [] })
+    })
+  }
+
+  /** Answers what Codex asked without waiting: within the turn if it still runs. The draft stays as it is. */
+  answer(text: string): Promise<void> {
+    this.#workspace.page.focusWanted.value = true
+    return this.#start(async () => {
+      const { history } = this
+      const requestId = this.#requestIdFor(text, this.sent.value)
+      if (history?.steerable.value) return this.#steerWith(history.id, text, requestId)
+      const fields = this.#turnFields(await this.controls.settled(), requestId)
+      await repeatIfLost(() => this.#workspace.api.post('send', { ...fields, conversationId: history?.id, message: text }))
     })
   }
 
   /** Uses the composer's present settings, so that changing one can mend the failure. */
-  retry({ id: turnId, meta }: Turn): Promise<void> {
+  retry({ id: turnId, meta }: Turn, options?: SendOptions): Promise<void> {
     this.#workspace.page.focusWanted.value = true
     return this.#start(async () => {
       const settings = await this.controls.settled()
       const conversationId = this.history?.id ?? meta.conversationId
       // Until another turn has ended, a second Retry means the same as the first.
-      const requestId = this.#requestIdFor(turnId, settings, this.history?.turns.value.findLast(hasEnded)?.id)
-      const request = { ...this.#turnFields(settings, requestId), conversationId, turnId }
+      const requestId = this.#requestIdFor(turnId, settings, options, this.history?.turns.value.findLast(hasEnded)?.id)
+      const request = { ...this.#turnFields(settings, requestId), ...options, conversationId, turnId }
       const accepted = await repeatIfLost(() => this.#workspace.api.post('retry', request))
       // A review is tried again in a conversation of its own.
       if (accepted.conversationId !== conversationId) this.#workspace.select(accepted.conversationId)
@@ -123,6 +143,12 @@ export class Chat {
     const request = { ...review, requestId: this.#requestIdFor(review) }
     const { conversationId } = await repeatIfLost(() => this.#workspace.api.post('review', request))
     this.#workspace.select(conversationId)
+  }
+
+  async #steerWith(conversationId: string, message: string, requestId: string): Promise<void> {
+    const request = { conversationId, message, requestId, ...identifyBrowser() }
+    rememberSteer(conversationId, message)
+    await repeatIfLost(() => this.#workspace.api.post('steer', request))
   }
 
   #turnFields(settings: Choices, requestId: string) {

@@ -41,7 +41,7 @@ export function ChatView({ covered }: { readonly covered: boolean }) {
       <div class={css.foot}>
         {!unsent && <CodexStatus />}
         <ProblemNotice problem={unsent}>
-          <Remedies code={unsent?.code} resend={() => chat.send()} />
+          <Remedies problem={unsent} resend={(options) => chat.send(options)} />
         </ProblemNotice>
         <Composer chat={chat} />
       </div>

@@ -18,7 +18,7 @@ function Gaps({ history }: { readonly history: History }) {
   if (unread && unread.code !== 'offline') {
     return (
       <ProblemNotice problem={unread}>
-        <Remedies code={unread.code} />
+        <Remedies problem={unread} />
         {unread.code !== 'not_found' && <Button onClick={() => history.refresh()}>{t('action.retry')}</Button>}
       </ProblemNotice>
     )
@@ -28,7 +28,7 @@ function Gaps({ history }: { readonly history: History }) {
   if (history.turns.value.at(-1)?.meta.errorCode === unasked.code) return null
   return (
     <ProblemNotice problem={{ code: unasked.code }} tone="warning">
-      <Remedies code={unasked.code} />
+      <Remedies problem={unasked} />
     </ProblemNotice>
   )
 }

@@ -32,7 +32,7 @@ function Summary({ turn }: { readonly turn: Turn }) {
   return (
     <>
       {shown.map((item) => (
-        <Step key={item.id} item={item} turnId={turn.id} />
+        <Step key={item.id} item={item} turn={turn} />
       ))}
       <Ending turn={turn} />
       <TurnFooter turn={turn} />

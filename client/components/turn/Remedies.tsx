@@ -1,22 +1,30 @@
 /** The ways on from a failure that trying again would only repeat. */
 import { t } from '../../locales/translate.ts'
-import type { ProblemCode } from '../../state/api.ts'
+import type { Problem, ProblemCode } from '../../state/api.ts'
+import type { SendOptions } from '../../state/chat.ts'
 import { Button } from '../ui/Button.tsx'
 import { useWorkspace } from '../ui/hooks.ts'
 
+const FORKABLE: readonly ProblemCode[] = ['thread_held', 'provider_changed']
+const THREAD_FAULTS: readonly ProblemCode[] = [...FORKABLE, 'thread_gone', 'thread_archived']
+
 interface Props {
-  readonly code: ProblemCode | undefined
+  readonly problem: Problem | null | undefined
   /** The message that failed, which goes along to the next composer. */
   readonly unsent?: string
   /** Sends it again, with the composer's present settings. */
-  readonly resend?: () => unknown
+  readonly resend?: (options?: SendOptions) => unknown
 }
 
-export function Remedies({ code, unsent = '', resend }: Props) {
+export function Remedies({ problem, unsent = '', resend }: Props) {
   const workspace = useWorkspace()
   const chat = workspace.chat.value
-  const conversationId = chat.history?.id
-  const forkable = code === 'thread_held' || code === 'provider_changed'
+  if (!problem) return null
+  const { code, reason } = problem
+  const { history } = chat
+  const threadIsAtFault = THREAD_FAULTS.includes(code) || reason === 'context_full'
+  // A failure with no known cause may lie in the thread, once there is more in it than this turn.
+  const threadIsSuspect = code === 'codex_failed' && !reason && (history?.entries.value.length ?? 0) > 1
   const resendWithExec = (): void => {
     chat.pick({ engine: 'exec' })
     resend?.()
@@ -28,12 +36,17 @@ export function Remedies({ code, unsent = '', resend }: Props) {
           {t('remedy.exec')}
         </Button>
       )}
-      {forkable && conversationId && (
-        <Button once icon="fork" onClick={() => workspace.fork(conversationId, unsent)}>
+      {FORKABLE.includes(code) && history && (
+        <Button once icon="fork" onClick={() => workspace.fork(history.id, unsent)}>
           {t('remedy.fork')}
         </Button>
       )}
-      {(forkable || code === 'thread_gone' || code === 'not_found') && (
+      {(threadIsAtFault || threadIsSuspect) && history && resend && (
+        <Button once icon="chat" title={t('remedy.newThreadHint')} onClick={() => resend({ newThread: true })}>
+          {t('remedy.newThread')}
+        </Button>
+      )}
+      {(threadIsAtFault || code === 'not_found') && (
         <Button icon="plus" onClick={() => workspace.carryOver(undefined, unsent)}>
           {t('remedy.newChat')}
         </Button>

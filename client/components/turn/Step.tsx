@@ -1,42 +1,20 @@
 /** One item of a turn: something that Codex said, thought, ran or changed. */
 import type { Item } from '../../../lib/contract/items.ts'
-import { formatCount } from '../../locales/format.ts'
-import { t } from '../../locales/translate.ts'
+import type { Turn } from '../../../lib/contract/turn.ts'
+import { isKey, t } from '../../locales/translate.ts'
 import { Markdown } from '../markdown/Markdown.tsx'
-import { Fold, Verbatim } from '../ui/Fold.tsx'
-import { Icon, type IconName } from '../ui/Icon.tsx'
+import { Fold } from '../ui/Fold.tsx'
+import { Icon } from '../ui/Icon.tsx'
 import { Note } from '../ui/Notice.tsx'
 import { Tone } from '../ui/Tone.tsx'
+import { Agent, Command, Compaction, describeSetback, Image, Tool } from './Activities.tsx'
 import { Approval } from './Approval.tsx'
 import { Changes, TurnDiff } from './Changes.tsx'
-import { withoutEscapes, withoutShell } from './display.ts'
+import { type ItemOf, stepsOf } from './display.ts'
 import { Prompt } from './Prompt.tsx'
 import css from './Step.module.css'
 
-type ItemOf<Type> = Extract<Item, { type: Type }>
-type Status = ItemOf<'command'>['status']
-
 const PLAN_ICONS = { pending: 'circle', running: 'clock', completed: 'check' } as const
-
-const setback = (status: Status): string | undefined =>
-  status === 'failed' || status === 'declined' || status === 'stopped' ? t(`step.${status}`) : undefined
-
-const iconOf = (status: Status, settled: IconName): IconName => (status === 'running' ? 'spinner' : settled)
-
-function Command({ command, output, omittedChars, exitCode, status }: ItemOf<'command'>) {
-  const outcome = exitCode === null ? setback(status) : t('step.exit', { code: exitCode })
-  return (
-    <Fold
-      icon={iconOf(status, 'terminal')}
-      label={<code>{withoutShell(command)}</code>}
-      aside={exitCode === 0 ? outcome : outcome && <Tone of="danger">{outcome}</Tone>}
-    >
-      <Verbatim wrap>{`$ ${command}`}</Verbatim>
-      {omittedChars > 0 && <Note>{t('step.omitted', { count: formatCount(omittedChars) })}</Note>}
-      {output && <Verbatim>{withoutEscapes(output)}</Verbatim>}
-    </Fold>
-  )
-}
 
 function Plan({ steps }: ItemOf<'plan'>) {
   const done = steps.filter(({ status }) => status === 'completed').length
@@ -56,17 +34,46 @@ function Plan({ steps }: ItemOf<'plan'>) {
   )
 }
 
+function Message({ text, isPlan }: ItemOf<'message'>) {
+  return (
+    <div class={isPlan ? css.proposal : css.speech}>
+      {isPlan && <Note icon="list">{t('step.proposal')}</Note>}
+      <Markdown text={text} />
+    </div>
+  )
+}
+
+/** A newer Codex may have states that we have no word for. */
+function Goal({ objective, state }: ItemOf<'goal'>) {
+  const key = `goal.${state}`
+  const word = isKey(key) ? t(key) : state
+  const aside = state === 'active' ? word : <Tone of={state === 'complete' ? 'success' : 'warning'}>{word}</Tone>
+  return (
+    <Fold icon="goal" label={t('step.goal', { objective })} aside={aside}>
+      <Note>{objective}</Note>
+      {state === 'active' && <Note icon="clock">{t('step.goalHint')}</Note>}
+    </Fold>
+  )
+}
+
+function Steer({ text, unread }: ItemOf<'steer'>) {
+  const caption = (
+    <Note icon="steer">{unread ? <Tone of="warning">{t('turn.steerUnread')}</Tone> : t('turn.steered')}</Note>
+  )
+  return (
+    <div class={css.speech}>
+      <Prompt text={text} caption={caption} />
+    </div>
+  )
+}
+
 /** A summary opens with a title in bold. */
 const headline = (text: string): string => text.trim().split('\n', 1)[0]?.replaceAll('**', '') ?? ''
 
-export function Step({ item, turnId }: { readonly item: Item; readonly turnId: string }) {
+export function Step({ item, turn }: { readonly item: Item; readonly turn: Pick<Turn, 'id' | 'items'> }) {
   switch (item.type) {
     case 'message':
-      return item.text ? (
-        <div class={css.speech}>
-          <Markdown text={item.text} />
-        </div>
-      ) : null
+      return item.text ? <Message {...item} /> : null
     case 'reasoning':
       return (
         <Fold icon="thought" label={headline(item.text) || t('step.thinking')}>
@@ -80,34 +87,34 @@ export function Step({ item, turnId }: { readonly item: Item; readonly turnId: s
         </Fold>
       )
     case 'steer':
-      return (
-        <div class={css.speech}>
-          <Prompt text={item.text} caption={<Note icon="steer">{t('turn.steered')}</Note>} />
-        </div>
-      )
+      return <Steer {...item} />
     case 'command':
       return <Command {...item} />
     case 'fileChange':
-      return <Changes changes={item.changes} outcome={setback(item.status)} />
-    case 'tool': {
-      const outcome = setback(item.status)
-      return (
-        <Fold
-          icon={iconOf(item.status, 'tool')}
-          label={item.name}
-          aside={outcome && <Tone of="danger">{outcome}</Tone>}
-        >
-          {item.detail && <Verbatim wrap>{item.detail}</Verbatim>}
-        </Fold>
-      )
+      return <Changes changes={item.changes} outcome={describeSetback(item.status)} />
+    case 'tool':
+      return <Tool {...item} />
+    case 'agent': {
+      const steps = stepsOf(turn.items, item.id).map((step) => <Step key={step.id} item={step} turn={turn} />)
+      return <Agent item={item} steps={steps} />
     }
+    case 'image':
+      return <Image {...item} />
+    case 'compaction':
+      return <Compaction {...item} />
+    case 'reroute':
+      return (
+        <Note icon="alert">
+          <Tone of="warning">{t('step.reroute', { from: item.from, to: item.to })}</Tone>
+        </Note>
+      )
+    case 'goal':
+      return <Goal {...item} />
     case 'plan':
       return <Plan {...item} />
     case 'diff':
       return item.files.length > 0 ? <TurnDiff files={item.files} /> : null
     case 'approval':
-      return <Approval item={item} turnId={turnId} />
-    default:
-      return null
+      return <Approval item={item} turnId={turn.id} />
   }
 }

@@ -1,18 +1,23 @@
 /** One exchange: the message, the work, the reply, and how it ended. */
 import type { Item } from '../../../lib/contract/items.ts'
+import { findOpenQuestions, findReply } from '../../../lib/contract/progress.ts'
 import type { TimelineMessage } from '../../../lib/contract/responses.ts'
 import type { ReviewTarget, Turn } from '../../../lib/contract/turn.ts'
 import { formatMoment, joinFacts } from '../../locales/format.ts'
 import { t } from '../../locales/translate.ts'
+import type { SendOptions } from '../../state/chat.ts'
 import { hasEnded } from '../../state/turns.ts'
 import { Markdown } from '../markdown/Markdown.tsx'
+import { stripCitations } from '../markdown/parse/citations.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { CopyButton } from '../ui/CopyButton.tsx'
 import { Fold } from '../ui/Fold.tsx'
 import { useOwn, useWorkspace } from '../ui/hooks.ts'
 import { Note } from '../ui/Notice.tsx'
-import { stepsOf } from './display.ts'
+import { findAnswer, stepsOf } from './display.ts'
 import { Ending, readFailure } from './Ending.tsx'
+import { Material } from './Material.tsx'
+import { OpenQuestions } from './OpenQuestions.tsx'
 import { Prompt } from './Prompt.tsx'
 import { Remedies } from './Remedies.tsx'
 import { Step } from './Step.tsx'
@@ -26,12 +31,12 @@ const reviewPrompt = (target: ReviewTarget): string =>
 
 /** A long turn that was over when it came on screen shows its outcome. One that is being watched keeps its shape. */
 function Work({ turn }: { readonly turn: Turn }) {
-  const { id, items, reply } = turn
+  const { items, reply } = turn
   const wasOver = useOwn(() => hasEnded(turn))
-  const answer = items.findLast((item) => item.type === 'message' && item.text !== '')
+  const answer = findAnswer(items)
   const steps = stepsOf(items)
-  const work = steps.filter((item) => item !== answer)
-  const draw = (item: Item) => <Step key={item.id} item={item} turnId={id} />
+  const work = steps.filter((item) => !answer.includes(item))
+  const draw = (item: Item) => <Step key={item.id} item={item} turn={turn} />
   return (
     <>
       {wasOver && work.length > MAX_UNFOLDED_STEPS ? (
@@ -39,12 +44,12 @@ function Work({ turn }: { readonly turn: Turn }) {
           <Fold icon="list" label={t('turn.steps', { count: work.length })}>
             {work.map(draw)}
           </Fold>
-          {answer && draw(answer)}
+          {answer.map(draw)}
         </>
       ) : (
         steps.map(draw)
       )}
-      {!answer && reply && draw({ type: 'message', id: 'reply', text: reply })}
+      {!findReply(items) && reply && draw({ type: 'message', id: 'reply', text: reply })}
       {hasEnded(turn) && items.filter(({ type }) => type === 'diff').map(draw)}
     </>
   )
@@ -61,7 +66,7 @@ interface Props {
 export function TurnView({ turn, latest, retried }: Props) {
   const { chat } = useWorkspace()
   const { state, meta, prompt } = turn
-  const retry = (): Promise<void> => chat.peek().retry(turn)
+  const retry = (options?: SendOptions): Promise<void> => chat.peek().retry(turn, options)
   const failure = readFailure(turn)
   return (
     <article class={css.turn}>
@@ -71,19 +76,21 @@ export function TurnView({ turn, latest, retried }: Props) {
         caption={meta.callId && <Note icon="tool">{t('turn.byAgent')}</Note>}
       />
       <div class={css.answer}>
+        <Material pieces={meta.material} />
         <Work turn={turn} />
       </div>
+      {latest && <OpenQuestions questions={findOpenQuestions(turn.items)} />}
       <Ending turn={turn}>
         {!retried && failure?.code !== 'thread_gone' && (
-          <Button once icon="retry" onClick={retry}>
+          <Button once icon="retry" onClick={() => retry()}>
             {t('action.retry')}
           </Button>
         )}
-        {latest && <Remedies code={failure?.code} unsent={prompt} resend={retry} />}
+        {latest && <Remedies problem={failure} unsent={prompt} resend={retry} />}
       </Ending>
       <TurnFooter turn={turn}>
         {!retried && state === 'cancelled' && (
-          <IconButton once icon="retry" label={t('action.retry')} onClick={retry} />
+          <IconButton once icon="retry" label={t('action.retry')} onClick={() => retry()} />
         )}
       </TurnFooter>
     </article>
@@ -101,7 +108,7 @@ export function OutsideMessage({ message: { role, text, at } }: { readonly messa
         <>
           <Markdown text={text} />
           <div class={css.footer}>
-            <CopyButton text={text} label={t('action.copyReply')} />
+            <CopyButton text={stripCitations(text)} label={t('action.copyReply')} />
             {mark}
           </div>
         </>

@@ -1,5 +1,8 @@
 /** How a turn's steps, commands and paths are put into a narrow column. */
 import type { Item } from '../../../lib/contract/items.ts'
+import { findReply } from '../../../lib/contract/progress.ts'
+
+export type ItemOf<Type> = Extract<Item, { type: Type }>
 
 const POSIX_WRAPPER = /^(?:\S*\/)?(?:ba|z|da)?sh -l?c (['"]?)(.*)\1$/s
 const POWERSHELL_WRAPPER =
@@ -22,22 +25,49 @@ export function withHiddenShown(text: string): string {
 export const lastSegment = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path
 
 /** Codex starts a step before it asks about it. Until it is allowed, the approval alone stands for it. */
-export function stepsOf(items: readonly Item[]): Item[] {
-  const approvals = items.filter((item) => item.type === 'approval')
+function withoutWithheld(items: readonly Item[]): Item[] {
+  const refusals = items.filter((item) => item.type === 'approval').filter(({ decision }) => decision !== 'allowed')
   const isWithheld = (item: Item): boolean =>
     (item.type === 'command' || item.type === 'fileChange') &&
-    approvals.some(({ ask, decision }) => {
-      if (decision === 'allowed' || item.status !== (decision === 'pending' ? 'running' : 'declined')) return false
+    refusals.some(({ ask, decision }) => {
+      if (item.status !== (decision === 'pending' ? 'running' : 'declined')) return false
       return item.type === 'command' ? ask.kind === 'command' && ask.command === item.command : ask.kind === item.type
     })
-  return items.filter((item) => item.type !== 'diff' && !isWithheld(item))
+  return items.filter((item) => !isWithheld(item))
 }
 
-/** What matters of a turn that is over: what it asked, its reply, and what it changed. */
+/** The steps of the turn itself, or those of one sub-agent. A step whose sub-agent is unknown is the turn's. */
+export function stepsOf(items: readonly Item[], agentId?: string): Item[] {
+  const agents = new Set<string | undefined>()
+  return withoutWithheld(items).filter((item) => {
+    const parent = 'agentId' in item && agents.has(item.agentId) ? item.agentId : undefined
+    if (item.type === 'agent') agents.add(item.id)
+    return item.type !== 'diff' && parent === agentId
+  })
+}
+
+export const isGeneratedImage = (item: Item): boolean =>
+  item.type === 'image' && item.action === 'generated' && item.status === 'completed'
+
+/** What answers the user, or tells them something that they must not miss. It stays when the work is folded. */
+export function findAnswer(items: readonly Item[]): Item[] {
+  const reply = findReply(items)
+  return items.filter(
+    (item) =>
+      item === reply ||
+      isGeneratedImage(item) ||
+      item.type === 'reroute' ||
+      item.type === 'goal' ||
+      (item.type === 'message' && item.questions) ||
+      (item.type === 'steer' && item.unread),
+  )
+}
+
+/** What matters of a turn that is over: its answer, what it asked for, and what it changed. */
 export function outcomeSteps(items: readonly Item[]): Item[] {
-  const reply = items.findLast((item) => item.type === 'message' && item.text !== '')
+  const answer = findAnswer(items)
   const diffs = items.filter(({ type }) => type === 'diff')
   const matters = (item: Item): boolean =>
-    item === reply || item.type === 'approval' || (item.type === 'fileChange' && diffs.length === 0)
-  return [...stepsOf(items).filter(matters), ...diffs]
+    answer.includes(item) || item.type === 'approval' || (item.type === 'fileChange' && diffs.length === 0)
+  return [...withoutWithheld(items).filter(matters), ...diffs]
 }

@@ -1,7 +1,7 @@
 /** What the panel has to tell: a failure, a warning, an offer, or a quiet note. */
 import type { ComponentChildren } from 'preact'
-import { en } from '../../locales/en.ts'
-import { t } from '../../locales/translate.ts'
+import { formatTime } from '../../locales/format.ts'
+import { isKey, t } from '../../locales/translate.ts'
 import type { Problem } from '../../state/api.ts'
 import { ButtonRow } from './Button.tsx'
 import { Icon, type IconName } from './Icon.tsx'
@@ -34,16 +34,17 @@ interface ProblemProps extends Partial<Pick<Props, 'tone' | 'children'>> {
   readonly problem: Problem | null | undefined
 }
 
-/** The code gives the headline in the user's language. The host's sentence has the particulars. */
+/** The reason or else the code gives the headline, in the user's language. The host's sentence has the particulars. */
 export function ProblemNotice({ problem, tone = 'error', children }: ProblemProps) {
   if (!problem) return null
+  const { code, reason, error, resetsAt } = problem
   // A page left open across an upgrade may meet a code that it does not know.
-  const code = `error.${problem.code}` in en ? problem.code : 'internal'
-  const headline = t(`error.${code}`)
+  const headline = t([`reason.${reason}`, `error.${code}`].find(isKey) ?? 'error.internal')
   // In English, the sentence often opens with the headline's own words.
-  const fuller = problem.error?.startsWith(headline.slice(0, -1)) ? problem.error : undefined
+  const fuller = error?.startsWith(headline.slice(0, -1)) ? error : undefined
+  const reset = resetsAt !== undefined && t('reason.resetsAt', { time: formatTime(resetsAt) })
   return (
-    <Notice tone={tone} title={fuller ?? headline} detail={!fuller && problem.error}>
+    <Notice tone={tone} title={fuller ?? headline} detail={[reset, !fuller && error].filter(Boolean).join('\n')}>
       {children}
     </Notice>
   )

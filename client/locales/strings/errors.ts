@@ -37,6 +37,12 @@ export const en = {
   'error.image_type': 'Only PNG, JPEG, GIF and WebP images can be attached.',
   'error.image_limit': 'A message takes up to 8 images, and 20 MB in all.',
   'error.image_damaged': 'This image is damaged or cut short. Save it again, then attach it.',
+  'reason.usage_limit': 'Your Codex usage limit has been reached.',
+  'reason.context_full': 'The model’s context is full.',
+  'reason.unreachable': 'Codex cannot reach the model.',
+  'reason.codex_config': 'Codex cannot use its config.',
+  'reason.sandbox_not_ready': 'Codex’s Windows sandbox is not set up.',
+  'reason.resetsAt': 'It resets on {time}.',
 }
 
 export const zh: Record<keyof typeof en, string> = {
@@ -51,7 +57,7 @@ export const zh: Record<keyof typeof en, string> = {
   'error.not_approver': '只有发出这一轮消息的浏览器才能答复。',
   'error.store_unsafe': '.bridge 目录含有不安全的链接，请移除后重试。',
   'error.not_found': '找不到这项内容，它可能已被删除。',
-  'error.thread_gone': 'Codex 里已经没有这个会话，无法接着聊，请另开对话。',
+  'error.thread_gone': 'Codex 里已经没有这个会话。可以在新会话中继续，或另开对话。',
   'error.method_not_allowed': '面板与插件版本不一致，请刷新页面。',
   'error.thread_held': '这个会话正被另一个 Codex 占用。请完全退出 Codex App 或终端后重试，或在分支中继续。',
   'error.thread_archived': '这个线程已在 Codex 中归档，请先在那里取消归档再重试。',
@@ -74,4 +80,10 @@ export const zh: Record<keyof typeof en, string> = {
   'error.image_type': '只能添加 PNG、JPEG、GIF 或 WebP 图片。',
   'error.image_limit': '每条消息最多 8 张图片，总计不超过 20 MB。',
   'error.image_damaged': '这张图片已损坏或不完整，请重新保存后再添加。',
+  'reason.usage_limit': 'Codex 用量已达上限。请等额度恢复后重试，或换一个模型。',
+  'reason.context_full': '模型的上下文已满。可以在新会话中继续，或另开对话。',
+  'reason.unreachable': 'Codex 连不上模型服务。请检查网络；如果使用代理，请在启动 DSH 前设置 HTTPS_PROXY。',
+  'reason.codex_config': 'Codex 的配置有误。请按下面指出的位置修改 config.toml 后重试。',
+  'reason.sandbox_not_ready': 'Codex 的 Windows 沙箱尚未设置，因此无法运行命令或写入文件。请先完成设置。',
+  'reason.resetsAt': '额度将于 {time} 恢复。',
 }
