@@ -55,7 +55,9 @@ export class Chat {
       const { sandbox } = this.controls.choices.value
       if (sandbox && !this.draft.empty.value && !this.draft.picked.value.sandbox) this.draft.pick({ sandbox })
     })
-    const lastEnded = computed(() => this.history?.turns.value.findLast((turn) => hasEnded(turn) && turn.items.length > 0))
+    const lastEnded = computed(() =>
+      this.history?.turns.value.findLast((turn) => hasEnded(turn) && turn.items.length > 0),
+    )
     const unsubscribe = lastEnded.subscribe((turn) => {
       for (const text of turn ? takeUnreadSteers(turn) : []) this.draft.add({ text, images: [] })
     })
@@ -86,7 +88,12 @@ export class Chat {
     await this.#start(async () => {
       const settings = await this.controls.settled()
       const content = { message: message.text, images: message.images.map(({ url }) => url) }
-      const request = { ...this.#turnFields(settings, requestId), ...options, ...content, conversationId: this.history?.id }
+      const request = {
+        ...this.#turnFields(settings, requestId),
+        ...options,
+        ...content,
+        conversationId: this.history?.id,
+      }
       const { conversationId } = await repeatIfLost(() => this.#workspace.api.post('send', request))
       batch(() => {
         this.#lastSent.value = settings
@@ -116,13 +123,14 @@ export class Chat {
       const requestId = this.#requestIdFor(text, this.sent.value)
       if (history?.steerable.value) return this.#steerWith(history.id, text, requestId)
       const fields = this.#turnFields(await this.controls.settled(), requestId)
-      await repeatIfLost(() => this.#workspace.api.post('send', { ...fields, conversationId: history?.id, message: text }))
+      await repeatIfLost(() =>
+        this.#workspace.api.post('send', { ...fields, conversationId: history?.id, message: text }),
+      )
     })
   }
 
   /** Uses the composer's present settings, so that changing one can mend the failure. */
   retry({ id: turnId, meta }: Turn, options?: SendOptions): Promise<void> {
-    this.#workspace.page.focusWanted.value = true
     return this.#start(async () => {
       const settings = await this.controls.settled()
       const conversationId = this.history?.id ?? meta.conversationId
@@ -130,6 +138,8 @@ export class Chat {
       const requestId = this.#requestIdFor(turnId, settings, options, this.history?.turns.value.findLast(hasEnded)?.id)
       const request = { ...this.#turnFields(settings, requestId), ...options, conversationId, turnId }
       const accepted = await repeatIfLost(() => this.#workspace.api.post('retry', request))
+      // The button has gone by now, perhaps after a second click gave it the focus.
+      this.#workspace.page.focusWanted.value = true
       // A review is tried again in a conversation of its own.
       if (accepted.conversationId !== conversationId) this.#workspace.select(accepted.conversationId)
     })

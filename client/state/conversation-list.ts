@@ -5,6 +5,7 @@ import { type Host, Replica } from './replica.ts'
 import { Task } from './task.ts'
 
 const PAGE_ROWS = 30
+const READ_AGAIN_MS = 500
 
 export interface Filter {
   readonly q: string
@@ -13,15 +14,24 @@ export interface Filter {
 
 export class ConversationList extends Replica {
   readonly rows = signal<readonly Conversation[]>([])
-  /** The last page read, for its cursor, defaults and warnings. */
+  /** The last page read, for its cursor, and for what it says of the store. */
   readonly page = signal<ListResponse | undefined>(undefined)
   readonly paging = new Task()
   #filter: Filter
   #pages = 1
+  #readAgain: ReturnType<typeof setTimeout> | undefined
 
   constructor(host: Host, filter: Filter) {
     super(host)
     this.#filter = filter
+  }
+
+  override watch(): () => void {
+    const unwatch = super.watch()
+    return () => {
+      clearTimeout(this.#readAgain)
+      unwatch()
+    }
   }
 
   search(q: string): void {
@@ -45,11 +55,14 @@ export class ConversationList extends Replica {
     this.paging.reset()
     const page = await this.host.api.get('list', { ...this.#filter, limit: PAGE_ROWS * this.#pages }, signal)
     this.#show(page, page.conversations)
+    if (page.indexing) this.#refreshSoon()
   }
 
   protected apply(event: BridgeEvent): void {
     if (event.type !== 'conversation') return
     const { conversation } = event
+    // It may have gone with the whole store, and only a page tells that it can be restored.
+    if (!conversation) this.#refreshSoon()
     const others = this.rows.value.filter(({ id }) => id !== event.conversationId)
     const listed = others.length < this.rows.value.length
     if (conversation?.archived !== this.#filter.archived) {
@@ -60,6 +73,11 @@ export class ConversationList extends Replica {
     } else if (listed || !this.#onLaterPage(conversation)) {
       this.rows.value = [conversation, ...others].sort((a, b) => b.updatedAt - a.updatedAt)
     }
+  }
+
+  #refreshSoon(): void {
+    clearTimeout(this.#readAgain)
+    this.#readAgain = setTimeout(() => void this.refresh(), READ_AGAIN_MS)
   }
 
   #onLaterPage({ updatedAt }: Conversation): boolean {

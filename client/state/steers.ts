@@ -15,12 +15,11 @@ export function rememberSteer(conversationId: string, text: string): void {
 }
 
 /** Given a turn that has ended, forgets its steers and returns those that were not read. */
-export function takeUnreadSteers({ state, items, meta: { conversationId } }: Turn): string[] {
+export function takeUnreadSteers({ items, meta: { conversationId } }: Turn): string[] {
   const sent = read(conversationId)
   const own = items.filter((item) => item.type === 'steer').filter(({ text }) => sent.includes(text))
   if (own.length === 0) return []
   const rest = sent.filter((text) => !own.some((steer) => steer.text === text))
   writeStored('sessionStorage', name(conversationId), rest.length > 0 ? rest : undefined)
-  // After a turn that went well, the host sends an unread steer as the next turn.
-  return state === 'done' ? [] : own.filter(({ unread }) => unread).map(({ text }) => text)
+  return own.filter(({ unread }) => unread).map(({ text }) => text)
 }

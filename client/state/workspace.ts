@@ -32,7 +32,7 @@ export type Verdict = Pick<ApproveRequest, 'allow' | 'remember' | 'answers'>
 export type Shelf = 'chats' | 'archived' | 'threads'
 
 export type Dialog =
-  | { readonly kind: 'review' | 'context' }
+  | { readonly kind: 'review' | 'context' | 'forget' }
   | { readonly kind: 'rename' | 'promote' | 'delete'; readonly conversation: Conversation }
 
 export class Workspace {
@@ -89,7 +89,7 @@ export class Workspace {
     }
   }
 
-  /** Keeps Codex's status current for as long as a panel shows this workspace. */
+  /** Keeps Codex's status and the store's current for as long as a panel shows this workspace. */
   watch(): () => void {
     const unsubscribe = this.feed.subscribe({
       onOpen: () => {
@@ -101,7 +101,14 @@ export class Workspace {
       },
     })
     if (this.status.data.peek()?.problem !== null) this.checkCodex()
-    return unsubscribe
+    // No event tells that the store has been removed. The user coming back from a terminal does.
+    const listAgain = (): void => void this.recent.refresh()
+    window.addEventListener('focus', listAgain)
+    if (!this.recent.reading.busy.peek()) listAgain()
+    return () => {
+      window.removeEventListener('focus', listAgain)
+      unsubscribe()
+    }
   }
 
   /** Starts Codex, so it is asked sparingly. */
@@ -185,6 +192,20 @@ export class Workspace {
 
   archive(conversationId: string, archived: boolean): Promise<void> {
     return this.acting.run(() => this.api.post('archive', { conversationId, archived }))
+  }
+
+  restore(): Promise<void> {
+    this.page.focusWanted.value = true
+    return this.acting.run(async () => {
+      await this.api.post('restore', {})
+      await Promise.all([this.recent.refresh(), this.#archived.refresh(), this.chat.value.history?.refresh()])
+    })
+  }
+
+  async forget(): Promise<void> {
+    await this.api.post('forget', {})
+    await this.recent.refresh()
+    if (this.chat.value.history?.reading.problem.value?.code === 'not_found') this.carryOver(undefined)
   }
 
   async delete(conversationId: string): Promise<void> {

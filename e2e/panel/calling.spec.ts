@@ -93,7 +93,7 @@ test('a closed panel and a hidden tab still show work, a request and an unread r
   await page.reload()
   await expect(launcher).toHaveAccessibleDescription('There is an unread reply')
   await panel.button('long work').click()
-  await expect(launcher).toHaveAccessibleDescription('')
+  await expect(launcher).not.toHaveAccessibleDescription(/unread/)
 })
 
 test('a request in one workspace reaches a user who has gone to another', async ({ page, dsh, world }) => {

@@ -156,7 +156,7 @@ test("a call by DSH's agent gets a card with its progress and reply, which opens
   await expect(cards.first()).toContainText(/count\.txt.*300 in/)
   await expect(cards.nth(1).getByRole('alert')).toContainText(/Codex ran into an error.*The model is overloaded/)
   await expect(cards.nth(2)).toContainText('The job is done.')
-  await expect(button(page, 'GPT')).toHaveAccessibleDescription('')
+  await expect(button(page, 'GPT')).not.toHaveAccessibleDescription(/unread|working/)
   const panel = panelOf(page)
   await button(cards.first(), 'Open in panel').click()
   await expect(panel.log).toContainText('There are seven.')

@@ -1,5 +1,5 @@
 // Finding conversations, looking after them, and keeping up with the host.
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gate, say } from '../../scripted/model.ts'
 import { button, expect, expectAccessible, openPanel, test } from './page.ts'
@@ -122,4 +122,29 @@ test('long lists and long conversations come a page at a time, and old records a
   await panel.button('Show earlier').click()
   await expect(panel.turns).toHaveCount(24)
   await expect(panel.log.getByText('Question 989?')).toBeInViewport()
+})
+
+test('conversations that vanish with .bridge can be restored, or forgotten', async ({ page, dsh, world }) => {
+  const { origin, api } = await dsh.web()
+  const panel = await openPanel(page, origin)
+  const offer = panel.region.getByRole('status').filter({ hasText: '1 conversation has gone from .bridge.' })
+  const clean = () => rmSync(join(world.workspace, '.bridge'), { recursive: true, maxRetries: 5 })
+  await panel.ask('worth keeping')
+  clean()
+  await page.evaluate(() => window.dispatchEvent(new Event('focus')))
+  await expect(offer).toBeVisible()
+  await expectAccessible(page)
+  await button(offer, 'Restore').click()
+  await expect(offer).toBeHidden()
+  await expect(panel.log.getByRole('alert')).toBeHidden()
+  await panel.ask('and then')
+  expect(world.model.received('and then').history).toEqual(['worth keeping', 'Echo: worth keeping', 'and then'])
+
+  clean()
+  await page.reload()
+  await button(offer, 'Forget').click()
+  await button(panel.dialog, 'Forget').click()
+  await expect(offer).toBeHidden()
+  await expect(panel.log).toBeHidden()
+  expect(await api.get('list')).toMatchObject({ conversations: [], restorable: null })
 })

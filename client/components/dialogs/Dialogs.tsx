@@ -46,6 +46,15 @@ function Delete({ id, title }: Conversation) {
   )
 }
 
+function Forget() {
+  const workspace = useWorkspace()
+  return (
+    <FormDialog title={t('forget.title')} action={t('restore.forget')} danger submit={() => workspace.forget()}>
+      <p>{t('forget.text')}</p>
+    </FormDialog>
+  )
+}
+
 function Promote({ id, state }: Conversation) {
   const { api } = useWorkspace()
   const move = useOwn(() => new Query<MoveResponse>())
@@ -111,6 +120,8 @@ export function Dialogs() {
       return <Delete {...dialog.conversation} />
     case 'promote':
       return <Promote {...dialog.conversation} />
+    case 'forget':
+      return <Forget />
     case 'review':
       return <Review />
     case 'context':

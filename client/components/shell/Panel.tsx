@@ -12,6 +12,7 @@ import { Note, Notice, ProblemNotice } from '../ui/Notice.tsx'
 import { NotificationOffer, WaitingElsewhere } from './Calls.tsx'
 import { Header } from './Header.tsx'
 import css from './Panel.module.css'
+import { StoreNotices } from './StoreNotices.tsx'
 
 /** What concerns the whole workspace. A lost connection explains every other failure. */
 function Alerts({ app }: { readonly app: App }) {
@@ -27,6 +28,7 @@ function Alerts({ app }: { readonly app: App }) {
       <ProblemNotice problem={acting.problem.value}>
         <Button onClick={() => acting.reset()}>{t('action.dismiss')}</Button>
       </ProblemNotice>
+      <StoreNotices />
       <WaitingElsewhere app={app} />
       <NotificationOffer />
     </div>

@@ -23,6 +23,7 @@ export function Button({ look = 'outline', icon, once, children, ...button }: Pr
       class={css.button}
       data-look={look}
       onClickCapture={once ? ignoreSecondClick : undefined}
+      onMouseDown={once ? ignoreSecondClick : undefined}
       {...button}
     >
       {icon && <Icon name={icon} />}

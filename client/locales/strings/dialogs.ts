@@ -49,6 +49,8 @@ export const en = {
   'source.memories': 'Memories',
   'source.mcp': 'MCP servers',
   'source.plugins': 'Plugins',
+  'forget.title': 'Forget the lost conversations?',
+  'forget.text': 'This removes them from the backup copy for good. Codex keeps its own threads.',
 }
 
 export const zh: Record<keyof typeof en, string> = {
@@ -96,4 +98,6 @@ export const zh: Record<keyof typeof en, string> = {
   'source.memories': '记忆',
   'source.mcp': 'MCP 服务器',
   'source.plugins': '插件',
+  'forget.title': '要放弃这些丢失的对话吗？',
+  'forget.text': '它们将从备份中永久删除。Codex 自己的会话不受影响。',
 }

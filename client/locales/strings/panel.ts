@@ -52,6 +52,7 @@ export const en = {
   'list.noThreads': 'Threads from the Codex App and terminal will show here.',
   'list.noMatch': 'Nothing matches.',
   'list.warning': 'Some records could not be read.',
+  'list.indexing': 'Reading the records: {done} of {total} turns. Older ones may be missing until then.',
   'shelf.chats': 'Chats',
   'shelf.archived': 'Archived',
   'shelf.threads': 'Codex threads',
@@ -85,6 +86,11 @@ export const en = {
   'notify.blocked': 'The browser blocks notifications',
   'notify.done': 'Codex has finished',
   'notify.failed': 'Codex could not finish',
+  'restore.one': '1 conversation has gone from .bridge.',
+  'restore.many': '{count} conversations have gone from .bridge.',
+  'restore.text': 'A command such as git clean removes that folder. There is a backup copy from {time}.',
+  'restore.restore': 'Restore',
+  'restore.forget': 'Forget',
 }
 
 export const zh: Record<keyof typeof en, string> = {
@@ -139,6 +145,7 @@ export const zh: Record<keyof typeof en, string> = {
   'list.noThreads': 'Codex App 和终端里的会话会显示在这里。',
   'list.noMatch': '没有匹配的结果。',
   'list.warning': '部分记录无法读取。',
+  'list.indexing': '正在读取记录：{done} / {total} 轮。完成之前，较早的内容可能不显示。',
   'shelf.chats': '对话',
   'shelf.archived': '已归档',
   'shelf.threads': 'Codex 会话',
@@ -172,4 +179,9 @@ export const zh: Record<keyof typeof en, string> = {
   'notify.blocked': '浏览器已禁止通知',
   'notify.done': 'Codex 已完成',
   'notify.failed': 'Codex 未能完成',
+  'restore.one': '.bridge 里有 1 个对话不见了。',
+  'restore.many': '.bridge 里有 {count} 个对话不见了。',
+  'restore.text': 'git clean 之类的命令会删除这个目录。现有一份 {time} 的备份。',
+  'restore.restore': '恢复',
+  'restore.forget': '放弃',
 }
