@@ -57,7 +57,7 @@ function ContextMeter({ usedTokens, windowTokens }: { readonly usedTokens: numbe
 /** Says why Live is off although it was wanted. Beside Isolated, the disabled switch says so itself. */
 export function LiveProblem({ chat }: Props) {
   const problem = chat.controls.engineProblem.value
-  if (!problem || problem.reason === 'full_isolation') return null
+  if (problem?.reason !== 'allow_rules') return null
   return (
     <div class={css.problem} role="status" title={problem.message}>
       <Note icon="alert">{t(`noLive.${problem.reason}`)}</Note>
