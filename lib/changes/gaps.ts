@@ -25,6 +25,18 @@ const SENTENCES: Record<GapReason, string> = {
   recovered: 'The second snapshot was taken after a crash, so it may hold changes that were made after the turn',
 }
 
+const NONE_TAKEN: readonly GapReason[] = [
+  'no_git',
+  'home_directory',
+  'over_limit',
+  'snapshot_failed',
+  'not_recorded',
+  'unfinished',
+]
+
+export const neverHadSnapshot = ({ gaps = [] }: ChangeSummary): boolean =>
+  gaps.some(({ reason }) => NONE_TAKEN.includes(reason))
+
 /** Stops a snapshot, for a reason that the user is told. */
 export class NoSnapshot extends Error {
   readonly reason: GapReason

@@ -23,7 +23,7 @@ import { type RecordedTurn, showTurn, showTurns } from './views.ts'
 import { Worktree } from './worktree/worktrees.ts'
 import { type Writer, Writers } from './writers.ts'
 
-export { describeGaps } from './gaps.ts'
+export { describeGaps, neverHadSnapshot } from './gaps.ts'
 export type { Begun, Direction, Notice, RecordedTurn, TurnPlace, Worktree, Writer }
 
 const PRUNE_EVERY_MS = 3_600_000

@@ -4,7 +4,7 @@ import type { ChangeSummary, ChangesResponse, FileDiff, Gap } from '../contract/
 import { composeDiffs } from './diff/compose.ts'
 import { listChanges } from './diff/count.ts'
 import { hasPath, showDiffs } from './diff/hunks.ts'
-import { describeGaps } from './gaps.ts'
+import { describeGaps, neverHadSnapshot } from './gaps.ts'
 import { Objects } from './git/objects.ts'
 import { type Context, type Folder, remove, turnDirectory } from './state.ts'
 import { readRecord } from './turn-record.ts'
@@ -17,11 +17,12 @@ export interface RecordedTurn {
   readonly summary: ChangeSummary
 }
 
-function showWithoutSnapshot({ files, gaps = [] }: ChangeSummary, path?: string): { files: FileDiff[]; gaps: Gap[] } {
+function showWithoutSnapshot(summary: ChangeSummary, path?: string): { files: FileDiff[]; gaps: Gap[] } {
+  const { files, gaps = [] } = summary
   const chosen = files.filter((file) => path === undefined || file.path === path || file.movedTo === path)
   return {
     files: chosen.map((file) => ({ ...file, undone: false })),
-    gaps: files.length > 0 ? [{ reason: 'snapshot_gone' }, ...gaps] : gaps,
+    gaps: files.length > 0 && !neverHadSnapshot(summary) ? [{ reason: 'snapshot_gone' }, ...gaps] : gaps,
   }
 }
 

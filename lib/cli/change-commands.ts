@@ -88,9 +88,10 @@ function report({ json }: Flags, verb: string, answer: MergeResponse): void {
 }
 
 async function confirmLoss(workspace: Workspace, conversationId: string, signal: AbortSignal): Promise<boolean> {
-  const { worktree } = await showChanges(workspace, { conversationId })
-  if (!worktree?.unapplied) return true
+  const { worktree, problem } = await showChanges(workspace, { conversationId })
+  if (worktree === undefined || (worktree.unapplied === 0 && problem === undefined)) return true
+  if (problem) tell(`warning: ${problem}\n`)
   const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false })
-  const question = `Files with changes that were not applied: ${worktree.unapplied}. Discard them? [y/N] `
+  const question = `Files with changes that were not applied: ${worktree.unapplied}. Discard the worktree? [y/N] `
   return /^y/i.test(await terminal.question(question, { signal }).finally(() => terminal.close()))
 }

@@ -106,7 +106,7 @@ export interface FileDiff extends ChangedFile {
 export interface WorktreeState {
   /** Where Codex works. */
   readonly path: string
-  /** How many files have changes that the workspace has not been given. A discard loses them. */
+  /** How many files have changes that the workspace has not been given. A discard loses them, and what `gaps` name. */
   readonly unapplied: number
 }
 

@@ -169,6 +169,8 @@ test('with no snapshot the turn still runs, and its patches are listed', async (
   const { conversationId, turnId, changedFiles } = await api.send({ message: 'write', sandbox })
   expect(changedFiles).toEqual([{ path: 'new.txt', kind: 'add' }])
   expect(await api.get('changes', { conversationId, turnId })).toMatchObject({
+    files: [{ path: 'new.txt', content: 'unsaved' }],
+    gaps: [{ reason: 'home_directory' }],
     undoable: false,
     problem: expect.stringContaining('home directory'),
   })

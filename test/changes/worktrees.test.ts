@@ -1,6 +1,7 @@
 import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { CHANGE_LIMITS } from '../../lib/contract/changes.ts'
 import { gitIn, lines, picture, usePlace, write } from './support.ts'
 
 const FILES = { '.gitignore': 'deps/\n', 'app/a': lines(20), 'app/b': 'b\n', 'lib/c': 'c\n' }
@@ -85,6 +86,18 @@ test('a turn in a worktree is undone there, and keeps apply and discard away whi
   expect([turn.kinds, turn.summary.complete]).toEqual([['update app/b'], true])
   await turn.undo()
   expect((await worktree.show()).files).toEqual([])
+})
+
+test('a worktree with too many changes to read says so, applies nothing, and can be discarded', async () => {
+  const names = Array.from({ length: 40 }, (_, at) => `data-${at}`)
+  const place = usePlace(FILES)
+  const worktree = await place.changes.worktree(place.root, 'c')
+  const path = await worktree.create()
+  write(path, Object.fromEntries(names.map((name) => [name, ''])))
+  for (const name of names) fs.truncateSync(join(path, name), CHANGE_LIMITS.fileBytes)
+  expect(await worktree.show()).toMatchObject({ complete: false, gaps: [{ reason: 'over_limit' }], worktree: { path } })
+  await expect(worktree.apply()).rejects.toThrow('none was applied')
+  expect(await worktree.discard()).toBe(true)
 })
 
 test('a worktree that cannot be made says why', async () => {

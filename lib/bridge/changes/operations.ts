@@ -1,5 +1,5 @@
 /** Shows, undoes and redoes what turns changed, and applies or discards a conversation's worktree. */
-import { type Direction, describeGaps, type RecordedTurn } from '../../changes/index.ts'
+import { type Direction, describeGaps, neverHadSnapshot, type RecordedTurn } from '../../changes/index.ts'
 import type {
   ChangesRequest,
   ChangesResponse,
@@ -40,8 +40,8 @@ export async function turnAround(
   const { id: conversationId } = await workspace.store.conversation(request.conversationId)
   const turn = await findTurn(workspace, conversationId, request.turnId)
   if (isUnfinished(turn.state)) throw new BridgeError('turn_held', 'The turn has not ended. Wait for it, or stop it.')
-  const { files, complete } = describeTurn(turn).summary
-  if (complete && files.length === 0 && request.paths === undefined) return { done: [], conflicts: [] }
+  const couldNotWrite = turn.meta.changes === undefined && describeTurn(turn).summary.complete
+  if (couldNotWrite && request.paths === undefined) return { done: [], conflicts: [] }
   const place = { directory: await findDirectory(workspace, conversationId), turnId: turn.id }
   const answer = await workspace.track(workspace.changes.turnAround(direction, place, request.paths))
   await announce(workspace, conversationId)
@@ -115,8 +115,9 @@ async function findTurn({ store }: Needs<'store'>, conversationId: string, turnI
 
 /** A turn with no snapshot, such as one that an earlier release ran, is known only by its patches. */
 function describeTurn({ id: turnId, state, items, meta }: Turn): RecordedTurn {
-  if (meta.changes) return { turnId, summary: meta.changes }
+  if (meta.changes && !neverHadSnapshot(meta.changes)) return { turnId, summary: meta.changes }
   const files = listPatched(items).map((file) => ({ ...file, added: 0, removed: 0, content: 'unsaved' as const }))
+  if (meta.changes) return { turnId, summary: { ...meta.changes, files } }
   const wasAllowed = items.some(
     (item) => item.type === 'approval' && item.decision === 'allowed' && item.ask.kind !== 'question',
   )

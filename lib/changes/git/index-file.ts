@@ -57,6 +57,29 @@ export class IndexFile {
     }
   }
 
+  /** Finds entries by name without reading all names. It is for the bridge's own index, which is of version 2. */
+  find(names: Iterable<Name>): Entry[] {
+    const bytes = this.#bytes
+    const nameAt = this.#flagsAt + 2
+    const starts = new Uint32Array(bytes.length === 0 ? 0 : bytes.readUInt32BE(8))
+    const findEnd = (at: number): number => {
+      const length = bytes.readUInt16BE(at + this.#flagsAt) & NAME_LENGTH
+      return length < NAME_LENGTH ? at + nameAt + length : bytes.indexOf(0, at + nameAt)
+    }
+    for (let index = 0, at = HEADER_BYTES; index < starts.length; at += padded(findEnd(at) - at)) starts[index++] = at
+    return [...names].flatMap((name) => {
+      for (let low = 0, high = starts.length; low < high; ) {
+        const middle = (low + high) >> 1
+        const at = starts[middle] ?? 0
+        const found = bytes.toString('latin1', at + nameAt, findEnd(at))
+        if (found === name) return { name, at, isPlain: true }
+        if (found < name) low = middle + 1
+        else high = middle
+      }
+      return []
+    })
+  }
+
   /** `size` is that of the file on disk, which differs from the blob's when git converted it. */
   describe({ at }: Entry): { oid: string; size: number; isLink: boolean } {
     return {

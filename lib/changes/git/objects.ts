@@ -65,14 +65,14 @@ export class Objects {
     }
   }
 
-  /** Gives the id of a commit for each tree. No branch is left behind. */
+  /** Gives the id of a commit for each tree. No branch is left behind, and nothing needs them later. */
   async writeTrees(...trees: Tree[]): Promise<string[]> {
     const commits = trees.map((tree, index) => {
       const files = tree.map(([name, version]) => (version ? `M 644 ${version.oid} ${quoteName(name)}\n` : ''))
       const head = `commit refs/heads/none\nmark :${index + 1}\ncommitter <> 0 +0000\ndata 0\n`
       return `${head}${files.join('')}\nget-mark :${index + 1}\nreset refs/heads/none\n\n`
     })
-    return (await this.#import(commits.join(''))).stdout.toString().trim().split('\n')
+    return (await this.#import(commits.join(''), 'core.fsync=none')).stdout.toString().trim().split('\n')
   }
 
   /** Makes in `ours` the change from `base` to `theirs`. `undefined` for a conflict, or for content that is not text. */
@@ -89,7 +89,10 @@ export class Objects {
     return merged.code === 0 ? merged.stdout : undefined
   }
 
-  #import(input: Buffer | string): Promise<Output> {
-    return this.run(['fast-import', '--quiet'], { input, config: ['fastimport.unpackLimit=0', 'pack.compression=1'] })
+  #import(input: Buffer | string, ...config: string[]): Promise<Output> {
+    return this.run(['fast-import', '--quiet'], {
+      input,
+      config: ['fastimport.unpackLimit=0', 'pack.compression=1', ...config],
+    })
   }
 }

@@ -82,9 +82,8 @@ async function readVersions(
   if (names.size === 0) return versions
   const index = await shadow.readIndex()
   const modes = new Map(notes.modes)
-  await visitAll(index.entries(), (entry) => {
+  await visitAll(index.find(names.values().map((name) => shadow.prefix + name)), (entry) => {
     const name = entry.name.slice(shadow.prefix.length)
-    if (!names.has(name)) return
     const { oid, size, isLink } = index.describe(entry)
     versions.set(name, {
       kind: isLink ? 'link' : 'file',

@@ -76,8 +76,8 @@ export async function addWorktree(
 export async function copyStaging(git: Git, repository: Repository, top: string, gitDirectory: string): Promise<void> {
   await copyIndex(repository.gitDirectory, gitDirectory)
   const filters = [...(await readConfig(git, top, '^filter\\..*\\.(clean|process|required)$')).keys()]
-  // `-c` cannot name a filter that has `=` in its name, and so cannot switch it off.
-  if (filters.some((key) => key.includes('='))) return
+  // `-c` cannot name a filter that has `=` or broken UTF-8 in its name, and so cannot switch it off.
+  if (filters.some((key) => /[=\uFFFD]/.test(key))) return
   const refresh = { cwd: top, config: filters.map((key) => `${key}=`), accept: (code: number) => code <= 1 }
   await git
     .run(['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'], refresh)

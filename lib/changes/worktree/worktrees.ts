@@ -6,7 +6,7 @@ import { CHANGE_LIMITS, type ChangesResponse, type MergeResponse } from '../../c
 import { BridgeError, messageOf } from '../../contract/errors.ts'
 import { countChanges, listChanges, listNames } from '../diff/count.ts'
 import { hasPath, showDiffs } from '../diff/hunks.ts'
-import { describeGaps, megabytes, NoSnapshot } from '../gaps.ts'
+import { describeGaps, explainFailure, megabytes, NoSnapshot } from '../gaps.ts'
 import { Objects } from '../git/objects.ts'
 import { findRepository } from '../git/repository.ts'
 import { refuseHome, takeSnapshot } from '../snapshot/before.ts'
@@ -15,7 +15,7 @@ import { planChanges } from '../undo/plan.ts'
 import { removeDrafts, writePlan } from '../undo/write.ts'
 import type { Writers } from '../writers.ts'
 import { addWorktree, copyFiles, copyStaging, forgetWorktree, listFiles } from './checkout.ts'
-import { listFolders, listSince, readLedger, writeLedger } from './ledger.ts'
+import { type Ledger, listFolders, listSince, readLedger, writeLedger } from './ledger.ts'
 
 interface Stored {
   /** Where Codex works. It is written last, so a worktree without it was never finished. */
@@ -78,7 +78,10 @@ export class Worktree {
   show(path?: string): Promise<ChangesResponse> {
     return this.#locked(async () => {
       const directory = await this.#require()
-      const ledger = await readLedger(this.#context, this.#objects)
+      // A worktree that cannot be compared must still be found, and discarded.
+      const ledger = await readLedger(this.#context, this.#objects).catch(
+        (error: unknown): Ledger => ({ lines: [], folders: { added: [], removed: [] }, gaps: [explainFailure(error)] }),
+      )
       const unapplied = new Set(listSince(ledger, 'applied').map(({ name }) => name))
       const rows = await countChanges(this.#objects, listSince(ledger, 'origin'))
       const diffs = await showDiffs(
@@ -104,7 +107,10 @@ export class Worktree {
     const directory = await this.#require()
     return this.#writers.excluding([this.#workspace, directory], () =>
       this.#locked(async () => {
-        const ledger = await readLedger(this.#context, this.#objects)
+        const ledger = await readLedger(this.#context, this.#objects).catch((cause: unknown) => {
+          const message = `The changes in ${directory} could not be read, so none was applied: ${messageOf(cause)}`
+          throw new BridgeError(cause instanceof NoSnapshot ? 'invalid' : 'store_failed', message, { cause })
+        })
         const wanted = listChanges(await countChanges(this.#objects, listSince(ledger, 'applied')))
         await removeDrafts(this.#workspace, wanted)
         const plan = await planChanges(this.#workspace, this.#objects, wanted, listFolders(ledger, wanted, directory))
