@@ -5,10 +5,9 @@ import { call } from '../scripted/agent.ts'
 import { addFile, gate, refuse, run, say } from '../scripted/model.ts'
 import { running } from '../test/support/processes.ts'
 import { cli, initRepository } from '../test/support/programs.ts'
+import { agentDoes, idIn, jobIn } from './support/agent-task.ts'
 import { expect, test } from './support/fixtures.ts'
 
-const idIn = (text: string) => /^conversationId: (\S+)$/m.exec(text)?.[1]
-const jobIn = (text: string) => /as job (\S+)\./.exec(text)?.[1]
 const delegate = (prompt: string) => call('subagent_codex', { description: 'A task', prompt })
 const writable = { env: { DSH_PERMISSION_MODE: 'workspace-write' } }
 
@@ -54,7 +53,7 @@ test('a delegated edit lands in the workspace, and codex_gpt follows it up', asy
   )
 
   expect(readFileSync(join(world.workspace, 'made.txt'), 'utf8')).toBe('by Codex\n')
-  expect(results[0]).toContain('- add made.txt')
+  expect(results[0]).toContain('- add made.txt (+1 -0)')
   expect(results[0]).not.toContain('x'.repeat(101))
   expect(readFileSync(/whole reply is in (.+)]/.exec(results[0])[1], 'utf8')).toBe('x'.repeat(500))
   expect(world.model.received('why?').history[0]).toBe('write it')
@@ -139,8 +138,49 @@ test('with Codex missing, DSH loads and both tools say what to do', async ({ dsh
   expect(results).toEqual(Array(2).fill(expect.stringContaining('Codex was not found at "no-such-codex"')))
 })
 
-async function agentDoes({ dsh, agent }, options, ...steps) {
-  const script = agent.script('the task', ...steps)
-  await dsh.headless('the task', options)
-  return script
-}
+test('the agent runs two worktrees in the background, then applies one and discards the other', async ({
+  dsh,
+  agent,
+  world,
+}) => {
+  await initRepository(world)
+  for (const name of ['kept', 'dropped']) world.model.script(name, run(`echo ${name} > ${name}.txt`), say('Ready.'))
+  const start = (message) =>
+    call('codex_gpt', { message, worktree: true, sandbox: 'workspace-write', run_in_background: true })
+  const act = (action, text) => call('codex_conversations', { action, conversationId: idIn(text) })
+  const started = await agentDoes(
+    { dsh, agent },
+    writable,
+    () => [start('kept'), start('dropped')],
+    (jobs) => jobs.map((job) => call('job_output', { job_id: jobIn(job), wait: true })),
+    ([kept]) => act('changes', kept),
+  )
+  const [kept, dropped, report, , diff] = started.results
+  expect(report).toMatch(/- add kept\.txt \(\+1 -0\)\n.*not yet in the workspace/)
+  expect(diff).toContain('+kept')
+
+  const steps = [() => act('apply', kept), () => act('discard', dropped)]
+  const refused = await agentDoes({ dsh, agent }, { env: { DSH_PERMISSION_MODE: 'read-only' } }, ...steps)
+  expect(refused.results).toEqual(Array(2).fill(expect.stringContaining('is read-only')))
+  expect(existsSync(join(world.workspace, 'kept.txt'))).toBe(false)
+
+  const { results } = await agentDoes({ dsh, agent }, writable, ...steps)
+  expect(results).toEqual(['applied kept.txt', expect.stringContaining('worktree is gone')])
+  expect(['kept.txt', 'dropped.txt'].map((name) => existsSync(join(world.workspace, name)))).toEqual([true, false])
+})
+
+test("a turn's list of changes is not certain when the agent wrote beside it", async ({ dsh, agent, world }) => {
+  const held = gate()
+  world.model.script('slowly', say(held.wait, 'Finished.'))
+  const { results } = await agentDoes(
+    { dsh, agent },
+    writable,
+    () => call('codex_gpt', { message: 'slowly', sandbox: 'workspace-write', run_in_background: true }),
+    () => held.reached.then(() => call('write', { file_path: 'mine.txt', content: 'by the agent' })),
+    ([job]) => {
+      held.open()
+      return call('job_output', { job_id: jobIn(job), wait: true })
+    },
+  )
+  expect(results[2]).toMatch(/not certain.*agent/)
+})

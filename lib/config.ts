@@ -34,6 +34,7 @@ export const Config = z
     provider: optional(Provider),
     liveIdleMs: optional(Duration),
     approvalTimeoutMs: optional(Duration),
+    reviewGate: optional(z.boolean()),
   })
   .prefault({})
 export type Config = z.output<typeof Config>
@@ -60,6 +61,8 @@ export interface Options {
   readonly approvalTimeoutMs: number
   /** The user set `approvalTimeoutMs`, so it applies even while a page that can answer is open. */
   readonly approvalTimeoutIsExplicit: boolean
+  /** The switch on DSH's settings page wins over this. */
+  readonly reviewGate: boolean
 }
 
 /** The row wins over the environment, which wins over the defaults. */
@@ -92,5 +95,6 @@ export function resolveOptions(config: Config, env: NodeJS.ProcessEnv): Options 
     liveIdleMs: config.liveIdleMs ?? 30_000,
     approvalTimeoutMs: config.approvalTimeoutMs ?? 300_000,
     approvalTimeoutIsExplicit: config.approvalTimeoutMs !== undefined,
+    reviewGate: config.reviewGate ?? false,
   }
 }

@@ -2,9 +2,9 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { Bridge } from './bridge/bridge.ts'
 import { type Config, resolveOptions } from './config.ts'
+import { serveAgents } from './dsh/agents.ts'
 import { whenThere } from './dsh/services.ts'
-import { subagentProvider } from './dsh/subagent.ts'
-import { chatTool, reviewTool } from './dsh/tools.ts'
+import { dshSessions } from './dsh/session/sessions.ts'
 import { serveRoutes } from './dsh/web.ts'
 import { onLog } from './system/log.ts'
 
@@ -13,7 +13,11 @@ export { Config } from './config.ts'
 export const name = 'dsh-codex-bridge'
 
 export function apply(ctx: Context, config: Config): void {
-  const bridge = new Bridge(resolveOptions(config, process.env), { env: process.env, insideDsh: true })
+  const bridge = new Bridge(resolveOptions(config, process.env), {
+    env: process.env,
+    insideDsh: true,
+    sessions: dshSessions(ctx),
+  })
   ctx.effect(() => {
     const stopLogging = onLog((message) => ctx.logger(name).warn('%s', message))
     bridge.cleanUpAfterDeadHosts()
@@ -24,8 +28,6 @@ export function apply(ctx: Context, config: Config): void {
     bridge.configure(resolveOptions(changed, process.env))
     ctx.fiber.config = changed
   })
-  whenThere(ctx, 'subagents', (subagents) => subagents.registerProvider(subagentProvider(ctx, bridge)))
-  whenThere(ctx, 'tools', (tools) => tools.register(chatTool(ctx, bridge)))
-  whenThere(ctx, 'tools', (tools) => tools.register(reviewTool(ctx, bridge)))
+  serveAgents(ctx, bridge)
   whenThere(ctx, 'webServer', (webServer) => serveRoutes(ctx, bridge, webServer))
 }

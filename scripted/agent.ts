@@ -4,6 +4,9 @@ import { serveLoopback } from './loopback.ts'
 export interface ToolCall {
   readonly name: string
   readonly args: object
+  /** What the agent says, and what it thinks, as it makes the call. */
+  readonly text?: string
+  readonly thought?: string
 }
 
 /** Given the text of every tool result so far, the calls to make next, or the final answer. */
@@ -23,7 +26,7 @@ const textOf = ({ content }: ChatRequest['messages'][number]): string =>
 export async function startAgent(
   fallback = (_task: string, results: string[]): ReturnType<AgentStep> => results.at(-1) ?? 'Done.',
 ) {
-  const scripts = new Map<string, { steps: AgentStep[]; results: string[]; tools: string[] }>()
+  const scripts = new Map<string, { steps: AgentStep[]; results: string[]; tools: string[]; said: string[] }>()
   let lastCall = 0
 
   function decide(body: ChatRequest): ReturnType<AgentStep> {
@@ -32,7 +35,7 @@ export async function startAgent(
     const said = body.messages.filter(({ role }) => role === 'user').map(textOf)
     const results = body.messages.filter(({ role }) => role === 'tool').map(textOf)
     const script = [...scripts].findLast(([key]) => said.some((text) => text.includes(key)))?.[1]
-    if (script) Object.assign(script, { results, tools: body.tools.map((tool) => tool.function.name) })
+    if (script) Object.assign(script, { results, said, tools: body.tools.map((tool) => tool.function.name) })
     const step = script?.steps.shift()
     if (step) return step(results)
     const task = said.findLast((text) => !/^(<|Current runtime context)/.test(text)) ?? ''
@@ -50,16 +53,20 @@ export async function startAgent(
     }))
     const chunk = (choice: object) => `data: ${JSON.stringify({ choices: [{ index: 0, ...choice }] })}\n\n`
     response.writeHead(200, { 'content-type': 'text/event-stream' })
-    response.write(chunk({ delta: { role: 'assistant', ...(calls ? { tool_calls } : { content: decision }) } }))
+    const { text, thought } = calls?.[0] ?? {}
+    if (thought) response.write(chunk({ delta: { role: 'assistant', reasoning_content: thought } }))
+    response.write(
+      chunk({ delta: { role: 'assistant', ...(calls ? { content: text, tool_calls } : { content: decision }) } }),
+    )
     response.write(chunk({ delta: {}, finish_reason: calls ? 'tool_calls' : 'stop' }))
     response.end('data: [DONE]\n\n')
   })
 
   return {
     ...server,
-    /** Scripts the task that contains `key`. The returned object fills with the tools offered and their results. */
+    /** Scripts the task that contains `key`. The returned object fills with the tools offered, their results, and what was `said` to the agent. */
     script(key: string, ...steps: AgentStep[]) {
-      const script = { steps, results: [] as string[], tools: [] as string[] }
+      const script = { steps, results: [] as string[], tools: [] as string[], said: [] as string[] }
       scripts.set(key, script)
       return script
     },

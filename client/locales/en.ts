@@ -4,8 +4,9 @@ import { en as dialogs } from './strings/dialogs.ts'
 import { en as errors } from './strings/errors.ts'
 import { en as markdown } from './strings/markdown.ts'
 import { en as panel } from './strings/panel.ts'
+import { en as partner } from './strings/partner.ts'
 import { en as turn } from './strings/turn.ts'
 
-export const en = { ...composer, ...dialogs, ...errors, ...markdown, ...panel, ...turn }
+export const en = { ...composer, ...dialogs, ...errors, ...markdown, ...panel, ...partner, ...turn }
 
 export type Key = keyof typeof en

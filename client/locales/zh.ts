@@ -5,6 +5,15 @@ import { zh as dialogs } from './strings/dialogs.ts'
 import { zh as errors } from './strings/errors.ts'
 import { zh as markdown } from './strings/markdown.ts'
 import { zh as panel } from './strings/panel.ts'
+import { zh as partner } from './strings/partner.ts'
 import { zh as turn } from './strings/turn.ts'
 
-export const zh: Record<Key, string> = { ...composer, ...dialogs, ...errors, ...markdown, ...panel, ...turn }
+export const zh: Record<Key, string> = {
+  ...composer,
+  ...dialogs,
+  ...errors,
+  ...markdown,
+  ...panel,
+  ...partner,
+  ...turn,
+}

@@ -148,8 +148,8 @@ export class Chat {
   /** A review opens a conversation of its own. */
   async review(target: ReviewTarget): Promise<void> {
     const { model, reasoning, isolate } = await this.controls.settled()
-    const ref = target.type === 'uncommitted' ? {} : { [target.type]: target.ref }
-    const review = { ...ref, model, reasoning, isolate, wait: false }
+    const ref = 'ref' in target ? { [target.type]: target.ref } : {}
+    const review = { ...ref, focus: target.focus, model, reasoning, isolate, wait: false }
     const request = { ...review, requestId: this.#requestIdFor(review) }
     const { conversationId } = await repeatIfLost(() => this.#workspace.api.post('review', request))
     this.#workspace.select(conversationId)

@@ -13,6 +13,7 @@ import { logged } from '../system/log.ts'
 import { Slots } from '../system/slots.ts'
 import { stateDirectory } from '../system/state-directory.ts'
 import { Feeds } from './events/feeds.ts'
+import type { Sessions } from './partner/sessions.ts'
 import { ActiveTurns } from './turn/active-turns.ts'
 import { Approvers } from './turn/approvers.ts'
 import type { Workspace } from './workspace.ts'
@@ -20,6 +21,7 @@ import type { Workspace } from './workspace.ts'
 export interface ProcessInfo {
   readonly env: NodeJS.ProcessEnv
   readonly insideDsh: boolean
+  readonly sessions?: Sessions
 }
 
 export class Bridge {
@@ -82,6 +84,7 @@ export class Bridge {
       slots: this.#slots,
       hosts: this.#hosts,
       locks: this.#locks,
+      sessions: this.#process.sessions,
       env: this.#process.env,
       stateDirectory: this.#stateDirectory,
       closing: this.closing,

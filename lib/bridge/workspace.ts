@@ -9,6 +9,7 @@ import type { Hosts } from '../system/hosts.ts'
 import type { Locks, Ticket } from '../system/locks.ts'
 import { logged } from '../system/log.ts'
 import type { Slots } from '../system/slots.ts'
+import type { Sessions } from './partner/sessions.ts'
 import type { ActiveTurns } from './turn/active-turns.ts'
 import type { Approvers } from './turn/approvers.ts'
 
@@ -30,6 +31,8 @@ export interface Workspace {
   readonly approvers: Approvers
   readonly hosts: Hosts
   readonly locks: Locks
+  /** DSH's sessions. The command line has none. */
+  readonly sessions: Sessions | undefined
   readonly env: NodeJS.ProcessEnv
   readonly stateDirectory: string
   /** Aborts when the bridge begins to close. */

@@ -8,6 +8,8 @@ export const EXIT = {
   notReady: 3,
   notFound: 4,
   busy: 5,
+  /** `review --fail-on` met a finding. */
+  findings: 6,
   /** As `timeout(1)`. */
   timeout: 124,
   /** As a shell reports Ctrl-C. */

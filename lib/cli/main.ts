@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-/** The `codex-bridge` command. It runs the same core as the plugin, with or without a DSH beside it. */
 import { Command, CommanderError } from 'commander'
 import { BridgeError } from '../contract/errors.ts'
 import { PACKAGE } from '../package.ts'
@@ -8,6 +7,8 @@ import { EXIT, exitCodeFor } from './exit-codes.ts'
 import { addInspectCommands } from './inspect-commands.ts'
 import { printJson, tell } from './output.ts'
 import { addRecordCommands } from './record-commands.ts'
+/** The `codex-bridge` command. It runs the same core as the plugin, with or without a DSH beside it. */
+import { addReviewCommand } from './review-command.ts'
 import { addTurnCommands } from './turn-commands.ts'
 
 const program = new Command('codex-bridge')
@@ -16,6 +17,7 @@ const program = new Command('codex-bridge')
   .showHelpAfterError('Run it with --help to see how it is used. Put "--" before a message that begins with a dash.')
   .exitOverride()
 addTurnCommands(program)
+addReviewCommand(program)
 addRecordCommands(program)
 addChangeCommands(program)
 addInspectCommands(program)

@@ -1,4 +1,4 @@
-/** The commands that spend quota: `send`, `review` and `run`. */
+/** The commands that spend quota: `send` and `run`, and what `review` shares with them. */
 import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { z } from 'zod'
@@ -6,11 +6,10 @@ import { narrate } from '../bridge/events/narration.ts'
 import type { ActiveTurn } from '../bridge/turn/active-turn.ts'
 import type { Caller } from '../bridge/turn/caller.ts'
 import { buildResult } from '../bridge/turn/outcome.ts'
-import { review } from '../bridge/turn/review.ts'
 import { send } from '../bridge/turn/send.ts'
 import { MAX_MS } from '../config.ts'
 import { BridgeError } from '../contract/errors.ts'
-import { parseRequest, ReviewRequest, SendRequest } from '../contract/requests.ts'
+import { parseRequest, SendRequest } from '../contract/requests.ts'
 import type { TurnResult } from '../contract/responses.ts'
 import { Provider } from '../contract/settings.ts'
 import { EXIT, exitCodeFor } from './exit-codes.ts'
@@ -19,7 +18,7 @@ import { print, printJson, tell } from './output.ts'
 import { parseAddress } from './record-commands.ts'
 import { type ChoiceFlags, command, inWorkspace, OPTIONS } from './session.ts'
 
-interface TurnFlags extends ChoiceFlags {
+export interface TurnFlags extends ChoiceFlags {
   readonly timeout?: string
   readonly resume?: string
   readonly outputSchema?: string
@@ -60,17 +59,6 @@ export function addTurnCommands(program: Command): void {
     ])
     .action(sendAction)
 
-  const reviewing = command(program, 'review', "run Codex's code review, of the uncommitted work by default")
-  withOptions(reviewing, 'model', 'reasoning', 'isolate', 'timeout')
-    .addOption(new Option('--uncommitted', 'review the uncommitted work').conflicts(['base', 'commit']))
-    .option('--base <branch>', 'review the changes against this branch')
-    .option('--commit <commit>', 'review this commit')
-    .action((flags: TurnFlags) =>
-      inWorkspace(flags, buildConfig(flags), async (workspace, signal) =>
-        converse(await review(workspace, parseRequest(ReviewRequest, flags), blockedCaller(signal)), flags),
-      ),
-    )
-
   withOptions(
     command(program, 'run [task]', 'do a task unattended, in workspace-write, and print one JSON result'),
     ...all,
@@ -86,10 +74,10 @@ export function addTurnCommands(program: Command): void {
 }
 
 /** A command does not exit until its turn has ended. */
-const blockedCaller = (signal: AbortSignal): Caller => ({ signal, isWaiting: () => true })
+export const blockedCaller = (signal: AbortSignal): Caller => ({ signal, isWaiting: () => true })
 
 /** There is no config row here, so the flag that asks for a sandbox is also the ceiling. */
-function buildConfig({ sandbox, timeout }: TurnFlags): object {
+export function buildConfig({ sandbox, timeout }: TurnFlags): object {
   const seconds = parseRequest(Timeout, { '--timeout': timeout })['--timeout']
   return { maxSandbox: sandbox, timeoutMs: seconds && seconds * 1000 }
 }
@@ -105,9 +93,9 @@ async function sendAction(argument: string | undefined, given: TurnFlags): Promi
     images: flags.image,
     outputSchema,
   })
-  await inWorkspace(flags, buildConfig(flags), async (workspace, signal) =>
-    converse(await send(workspace, request, blockedCaller(signal)), flags),
-  )
+  await inWorkspace(flags, buildConfig(flags), async (workspace, signal) => {
+    await converse(await send(workspace, request, blockedCaller(signal)), flags)
+  })
 }
 
 async function runAction(argument: string | undefined, given: RunFlags): Promise<void> {
@@ -132,12 +120,13 @@ function parseProvider({ modelBaseUrl, modelApiKeyEnv }: RunFlags): Provider | u
   return { baseUrl: flags['--model-base-url'], apiKeyEnv: flags['--model-api-key-env'] }
 }
 
-async function converse(turn: ActiveTurn, { json }: TurnFlags): Promise<void> {
+export async function converse(turn: ActiveTurn, { json }: TurnFlags): Promise<TurnResult> {
   // On a terminal, what was streamed is the reply. A pipe gets the reply alone, at the end.
   const streaming = !json && process.stdout.isTTY
   const result = await follow(turn, streaming)
   if (json) printJson(result)
   else if (!streaming && result.reply !== '') print(result.reply.endsWith('\n') ? result.reply : `${result.reply}\n`)
+  return result
 }
 
 /** Tells a turn's progress as it comes, and sets the exit code by its end. */

@@ -68,7 +68,7 @@ export type EngineEvent =
 
 /** What a turn really used. What is unknown is left out. */
 export type TurnFacts = Partial<
-  Pick<TurnMeta, 'codexTurnId' | 'actualModel' | 'actualEffort' | 'actualSandbox' | 'usage' | 'context'>
+  Pick<TurnMeta, 'codexTurnId' | 'actualModel' | 'actualEffort' | 'actualSandbox' | 'usage' | 'context' | 'findings'>
 > & {
   /** Set when Codex never saved the thread that the turn began, so that it cannot be resumed. */
   readonly threadId?: null

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { BridgeError } from './errors.ts'
 import { Answers } from './items.ts'
 import { LIMITS } from './limits.ts'
+import { ShareFields } from './partner.ts'
 import { Engine, Isolation, Mode, RecordId, Sandbox, Slug, ThreadId } from './settings.ts'
 import { JsonSchema } from './turn.ts'
 
@@ -143,6 +144,7 @@ const SendFields = z.object({
   files: TextFiles.optional(),
   /** A new conversation works in a git worktree of its own. */
   worktree: Flag.optional(),
+  ...ShareFields.shape,
   outputSchema: OutputSchema.optional(),
 })
 
@@ -158,7 +160,8 @@ export const ReviewRequest = z
   .object({
     base: z.string().optional(),
     commit: z.string().optional(),
-    message: z.never('a review takes a target and no message; continue its conversation to ask more').optional(),
+    focus: Message.optional(),
+    message: z.never('a review takes a target and no message; use "focus", or continue its conversation').optional(),
     model: choices.model,
     reasoning: choices.reasoning,
     isolate: choices.isolate,

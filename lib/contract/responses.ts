@@ -2,6 +2,7 @@
 import type { ChangeSummary } from './changes.ts'
 import type { ErrorBody, ErrorCode, FailureDetails } from './errors.ts'
 import type { FileChange, OpenQuestion, Progress } from './items.ts'
+import type { Finding } from './review.ts'
 import type { Engine, Isolation, Mode, Sandbox, Settings } from './settings.ts'
 import type { StoreStatus } from './store.ts'
 import type { Turn, TurnState, Usage } from './turn.ts'
@@ -166,6 +167,8 @@ export interface TurnResult extends Accepted, FailureDetails {
   readonly worktree?: true
   /** The reply as JSON, when an `outputSchema` was given and the reply parses. */
   readonly structured?: unknown
+  /** Of a review, gravest first. Absent when Codex's answer was not in that form. */
+  readonly findings?: readonly Finding[]
   readonly error?: string
   readonly code?: ErrorCode
 }

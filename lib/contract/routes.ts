@@ -1,6 +1,7 @@
 /** The route table. The host must have a handler for each row, and the panel takes its types from here. */
 import type { z } from 'zod'
 import * as Changes from './changes.ts'
+import { RelayRequest, type RelayResponse, SharedRequest, type SharedResponse } from './partner.ts'
 import { Preferences } from './preferences.ts'
 import * as In from './requests.ts'
 import type * as Out from './responses.ts'
@@ -25,6 +26,7 @@ export const GET = {
   threads: takes(In.ThreadsRequest).gives<Out.ThreadsResponse>(),
   context: takes(In.ContextRequest).gives<Out.ContextResponse>(),
   changes: takes(Changes.ChangesRequest).gives<Changes.ChangesResponse>(),
+  shared: takes(SharedRequest).gives<SharedResponse>(),
   call: takes(In.CallRequest).gives<Out.CallResponse>(),
   file: takes(In.FileRequest).gives<{ readonly path: string }>(),
   events: takes(In.EventsRequest).gives<never>(),
@@ -37,6 +39,7 @@ export const POST = {
   send: takes(In.SendRequest).gives<Out.Accepted | Out.TurnResult>(),
   retry: takes(In.RetryRequest).gives<Out.Accepted | Out.TurnResult>(),
   review: takes(In.ReviewRequest).gives<Out.Accepted | Out.TurnResult>(),
+  relay: takes(RelayRequest).gives<RelayResponse>(),
   steer: takes(In.SteerRequest).gives<Out.SteerResponse>(),
   approve: takes(In.ApproveRequest).gives<Out.Done>(),
   cancel: takes(In.ConversationRequest).gives<Out.CancelResponse>(),

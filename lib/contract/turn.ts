@@ -4,6 +4,8 @@ import { ChangeSummary } from './changes.ts'
 import { ERROR_STATUS, type ErrorCode, FAILURE_REASONS } from './errors.ts'
 import type { Item } from './items.ts'
 import { Material } from './material.ts'
+import { ShareRecord } from './partner.ts'
+import { Finding, ReviewTarget } from './review.ts'
 import { Engine, Isolation, Mode, RecordId, Sandbox, Slug, ThreadId } from './settings.ts'
 
 export const TurnState = z.enum(['queued', 'running', 'done', 'failed', 'cancelled', 'interrupted'])
@@ -17,13 +19,7 @@ export function isUnfinished(state: TurnState | null): boolean {
 export const Usage = z.object({ input_tokens: z.number(), output_tokens: z.number() }).catchall(z.number())
 export type Usage = z.infer<typeof Usage>
 
-const GitRef = z.string().regex(/^[^\s-][^\s\0]*$/, 'must be a branch or a commit')
-
-export const ReviewTarget = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('uncommitted') }),
-  z.object({ type: z.enum(['base', 'commit']), ref: GitRef }),
-])
-export type ReviewTarget = z.infer<typeof ReviewTarget>
+export type { ReviewTarget }
 
 export const JsonSchema = z.record(z.string(), z.unknown())
 export type JsonSchema = z.infer<typeof JsonSchema>
@@ -61,6 +57,10 @@ export const TurnMeta = z.object({
   images: z.array(RecordId).optional(),
   outputSchema: JsonSchema.optional(),
   review: ReviewTarget.optional(),
+  /** Of a review, gravest first. Absent when Codex's answer was not in that form. */
+  findings: z.array(Finding).optional(),
+  /** The DSH session that the turn was asked to share. What it was given is in `material`. */
+  share: ShareRecord.optional(),
   /** What changed on disk. Only a turn that could write has it. */
   changes: ChangeSummary.optional().catch(undefined),
   /** The turn ran in its conversation's worktree. */

@@ -1,37 +1,65 @@
 /** What the agent reads of a turn. It always ends with the conversation's id, without which the agent cannot go on. */
-
+import { cutReply, formatResultChanges, idLine, joinSections } from '../bridge/partner/wording.ts'
 import type { ActiveTurn } from '../bridge/turn/active-turn.ts'
 import { buildResult } from '../bridge/turn/outcome.ts'
 import type { Needs } from '../bridge/workspace.ts'
+import type { FailureReason } from '../contract/errors.ts'
 import type { TurnResult } from '../contract/responses.ts'
+import type { Turn } from '../contract/turn.ts'
 
-/** The result, with a reply past `maxOutputChars` cut and a pointer to the whole of it. */
-export async function boundedResult(
-  { options, store }: Needs<'options' | 'store'>,
-  { finished }: ActiveTurn,
-): Promise<TurnResult> {
-  const result = buildResult(await finished)
-  const { maxOutputChars } = options
-  if (result.reply.length <= maxOutputChars) return result
-  const { structured: _structured, reply, ...rest } = result
-  const file = store.filePath('reply', result.turnId)
-  const pointer = `[Cut at ${maxOutputChars} of ${reply.length} characters. The whole reply is in ${file}]`
-  return { ...rest, reply: `${reply.slice(0, maxOutputChars).toWellFormed()}\n\n${pointer}` }
+const SHOWN_WARNINGS = 5
+
+/** What the agent can do. The error's own text has the remedy for the user. */
+const REMEDIES: Readonly<Record<FailureReason, string>> = {
+  usage_limit: 'Do not call Codex again before the limit resets. Do the work yourself, or tell the user.',
+  context_full: 'Send the message again with newThread: true, or start a new conversation.',
+  unreachable: 'Codex cannot reach its service. Tell the user; calling again at once will not help.',
+  codex_config: "Only the user can mend Codex's config. Tell them.",
+  sandbox_not_ready: "Only the user can set up Codex's sandbox. Tell them.",
 }
 
-export function formatReport({ reply, state, error, changedFiles, warnings, conversationId }: TurnResult): string {
-  const sections = [
+/** The result of a turn once it has ended. `denials` fills while the turn runs. */
+export async function awaitResult(
+  workspace: Needs<'options' | 'store'>,
+  turn: ActiveTurn,
+  denials: readonly string[],
+): Promise<TurnResult> {
+  const result = boundResult(workspace, await turn.finished)
+  return { ...result, warnings: [...result.warnings, ...denials] }
+}
+
+/** The result, with a reply past `maxOutputChars` cut and a cut of the shared session reported. */
+export function boundResult(workspace: Needs<'options' | 'store'>, turn: Turn): TurnResult {
+  const { structured, ...result } = buildResult(turn)
+  const reply = cutReply(workspace, turn)
+  const omitted = turn.meta.material?.find(({ kind }) => kind === turn.meta.share?.share)?.omittedChars
+  const cut = omitted ? [`The shared session was too long, so ${omitted} characters of it were left out.`] : []
+  const isWhole = reply === turn.reply && structured !== undefined
+  return { ...result, reply, warnings: [...result.warnings, ...cut], ...(isWhole && { structured }) }
+}
+
+export const formatReport = (result: TurnResult): string =>
+  joinSections(formatOutcome(result), idLine(result.conversationId))
+
+export function formatOutcome(result: TurnResult): string {
+  const { reply, state, error, reason, resetsAt, generatedImages, warnings } = result
+  const questions = result.questions.map(({ question, options }) =>
+    options.length > 0 ? `${question} (${options.join(' / ')})` : question,
+  )
+  const resets = resetsAt === undefined ? '' : `, resetsAt: ${new Date(resetsAt).toISOString()}`
+  return joinSections(
     state === 'done' ? reply || 'Codex finished with no reply.' : `The turn ended as ${state}. ${error ?? ''}`.trim(),
+    reason && `reason: ${reason}${resets}. ${REMEDIES[reason]}`,
     state !== 'done' && reply && `Its last message:\n${reply}`,
-    changedFiles.length > 0 &&
-      `Files changed:\n${changedFiles.map(({ kind, path }) => `- ${kind} ${path}`).join('\n')}`,
+    formatList('Codex asks, and your next message can answer:', questions),
+    formatList('Images made:', generatedImages),
+    formatResultChanges(result),
     [...new Set(warnings)]
-      .slice(-5)
+      .slice(-SHOWN_WARNINGS)
       .map((warning) => `Warning: ${warning}`)
       .join('\n'),
-    idLine(conversationId),
-  ]
-  return sections.filter(Boolean).join('\n\n')
+  )
 }
 
-export const idLine = (conversationId: string): string => `conversationId: ${conversationId}`
+const formatList = (heading: string, lines: readonly string[]): string =>
+  lines.length === 0 ? '' : [heading, ...lines.map((line) => `- ${line}`)].join('\n')

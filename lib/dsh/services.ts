@@ -6,14 +6,27 @@ import type { IncomingMessage } from 'node:http'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Sandbox } from '../contract/settings.ts'
 import type { Handler } from '../http/handler.ts'
+import type { SessionEvent } from './session/log.ts'
 
 export interface Session {
   readonly id: string
-  readonly header: { readonly cwd?: string }
+  readonly header: { readonly cwd?: string; readonly origin?: string }
 }
 
 export interface Agent {
   readonly session: Session
+  readonly status: 'idle' | 'running'
+  /** Starts a turn. */
+  followup(message: UserMessage): void
+  /** Joins the next step. */
+  steer(message: UserMessage): void
+}
+
+interface UserMessage {
+  readonly id: string
+  readonly role: 'user'
+  readonly content: readonly TextBlock[]
+  readonly source: { readonly kind: string }
 }
 
 export interface TextBlock {
@@ -38,7 +51,7 @@ export interface Tool<Value> {
     render(args: unknown, value: Value): TextBlock[]
     presentationMeta(args: unknown, value: Value): object
   }
-  isConcurrencySafe(): boolean
+  isConcurrencySafe(args: unknown): boolean
   execute(args: unknown, call: ToolCall): Promise<Value>
 }
 
@@ -91,14 +104,43 @@ export interface SubagentProvider {
   }>
 }
 
+export interface Command {
+  readonly name: string
+  readonly description: string
+  readonly input: { readonly hint: string }
+  /** The user sees the text, and the model does not. */
+  handler(call: { agent: Agent; rawInput: string }): Promise<{ kind: 'success' | 'error'; text: string }>
+}
+
+interface Approval {
+  /** `never` rejects every request without asking. */
+  effectivePolicy?(session: Session): string
+  /** It throws outside the agent's turn. */
+  request(request: {
+    agent: Agent
+    toolName: string
+    reason: string
+    signal: AbortSignal
+  }): Promise<'allowed-once' | 'rejected' | 'cancelled' | 'unavailable'>
+}
+
 interface Services {
+  readonly commands: { register(command: Command): () => void }
+  readonly approval: Approval
+  readonly agents: { get(sessionId: string): Agent | undefined }
+  readonly typert: {
+    readonly lookups: { get(key: 'agent'): { resolve(sessionId: string): Promise<Agent | undefined> } | undefined }
+  }
+  readonly sessionQuery: { readSession(sessionId: string): Promise<{ readonly events: readonly SessionEvent[] }> }
   readonly tools: { register<Value>(tool: Tool<Value>): () => void }
   readonly subagents: { registerProvider(provider: SubagentProvider): () => void }
   readonly jobs: Jobs
   readonly webServer: { register(route: { kind: 'prefix'; path: string; handler: Handler }): () => void }
   readonly webRuntime: { readonly trustedHosts?: readonly string[] }
   readonly connection: { requestRejection?(request: IncomingMessage): number | undefined }
-  readonly sandboxPolicy: { resolve(request: { session?: Session }): { readonly mode: Sandbox } }
+  readonly sandboxPolicy: {
+    resolve(request: { session?: Session }): { readonly mode: Sandbox; readonly workspaceRoot?: string }
+  }
   readonly workingDirectory: { get(session: Session): string | undefined }
   readonly workspaceRegistry: { list(): readonly { readonly path: string }[] }
   readonly sessions: { list(): readonly Session[] }

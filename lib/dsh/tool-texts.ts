@@ -1,5 +1,6 @@
 /** What the agent is told about the tools: their descriptions, their parameters and their result. */
 import { z } from 'zod'
+import { Share } from '../contract/partner.ts'
 import { Engine, Isolation, Sandbox } from '../contract/settings.ts'
 
 /** Only a description: the contract's schemas check the arguments. */
@@ -10,6 +11,7 @@ function parameters(shape: z.ZodRawShape): object {
 }
 
 const text = (description: string): z.ZodType => z.string().optional().describe(description)
+const flag = (description: string): z.ZodType => z.boolean().optional().describe(description)
 
 const shared = {
   model: text('A Codex model, such as gpt-5.5. Leave it out unless the user names one.'),
@@ -17,10 +19,9 @@ const shared = {
   isolate: Isolation.optional().describe(
     "What of the user's Codex set-up to leave out: plugins; mcp, which is plugins and MCP servers; or full, which is also their config, skills and the project's AGENTS.md.",
   ),
-  run_in_background: z
-    .boolean()
-    .optional()
-    .describe('Return a job id at once. Read progress and the reply with job_output; stop it with job_kill.'),
+  run_in_background: flag(
+    'Return a job id at once. Read progress and the reply with job_output; stop it with job_kill.',
+  ),
 }
 
 export const CHAT_TOOL = {
@@ -28,17 +29,22 @@ export const CHAT_TOOL = {
   description: [
     "Talk to OpenAI's GPT through the user's local Codex CLI, which can read this workspace and run commands in it.",
     'Use it when the user asks for GPT or Codex, for a second opinion, or to hand over a well-defined piece of work.',
-    "It spends the user's Codex quota, and it sees nothing of this conversation: put what it needs in the message.",
+    "It spends the user's Codex quota, and it sees nothing of this conversation unless you set share.",
     'Every result ends with a conversationId. Pass that to continue with the full history, also after a failure; leave it out to start afresh.',
     'A conversation keeps its model, reasoning and sandbox. Codex cannot write unless the sandbox is workspace-write.',
     'Calls to different conversations run in parallel.',
   ].join(' '),
   parameters: parameters({
     message: z.string().describe('What to say to Codex.'),
+    share: Share.optional().describe(
+      'Gives it this session, or what is new in it. evidence leaves out your own words, for an unled second opinion.',
+    ),
     conversationId: text('From an earlier result, to continue that conversation.'),
+    newThread: flag('Continue from the transcript, when its thread is full or lost.'),
     threadId: text('The UUID of a Codex thread that began elsewhere, to continue it.'),
     sandbox: Sandbox.optional().describe("What Codex may touch. It cannot be wider than this session's own mode."),
-    engine: Engine.optional().describe('live lets the user watch the text stream in the sidebar, and steer it.'),
+    worktree: flag('A new conversation writes in a git worktree of its own, so several can work at once.'),
+    engine: Engine.optional().describe('live lets the user watch it, steer it and approve what it asks.'),
     images: z.array(z.string()).optional().describe('Paths of PNG, JPEG, GIF or WebP files to attach.'),
     outputSchema: z
       .looseObject({})
@@ -54,12 +60,28 @@ export const REVIEW_TOOL = {
   name: 'codex_review',
   description: [
     "Run Codex's own code review on this git repository. It reads only, and spends the user's Codex quota.",
-    'With no target it reviews the uncommitted work. It takes no instructions: to ask about its findings, pass the conversationId of the result to codex_gpt.',
+    'With no target it reviews the uncommitted work. To ask about its findings, pass the conversationId of the result to codex_gpt.',
   ].join(' '),
   parameters: parameters({
     base: text('Review the changes against this branch.'),
     commit: text('Review this one commit.'),
+    focus: text('What to look at most.'),
     ...shared,
+  }),
+}
+
+export const Action = z.enum(['list', 'read', 'changes', 'apply', 'discard'])
+
+export const CONVERSATIONS_TOOL = {
+  name: 'codex_conversations',
+  description:
+    "List or read this workspace's GPT conversations, the user's own too, as when they say to do what GPT suggested. changes shows one's diff; apply and discard act on its worktree. It spends no quota.",
+  parameters: parameters({
+    action: Action,
+    conversationId: text('For all but list.'),
+    q: text('For list: text to search for.'),
+    path: text('For changes: only this file.'),
+    cursor: text('From an earlier result, for older ones.'),
   }),
 }
 

@@ -2,17 +2,19 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { z } from 'zod'
 import type { Bridge } from '../bridge/bridge.ts'
+import { idLine } from '../bridge/partner/wording.ts'
+import { review } from '../bridge/review/review.ts'
 import type { ActiveTurn } from '../bridge/turn/active-turn.ts'
 import type { Caller } from '../bridge/turn/caller.ts'
-import { review } from '../bridge/turn/review.ts'
 import { send } from '../bridge/turn/send.ts'
 import type { Workspace } from '../bridge/workspace.ts'
 import { BridgeError } from '../contract/errors.ts'
 import { parseRequest, ReviewRequest, SendRequest } from '../contract/requests.ts'
 import type { CallResponse, TurnResult } from '../contract/responses.ts'
+import { CallApprovals } from './approvals.ts'
 import { startJob } from './jobs.ts'
-import { boundedResult, formatReport, idLine } from './report.ts'
-import { service, type Tool } from './services.ts'
+import { awaitResult, formatReport } from './report.ts'
+import { type Agent, service, type Tool } from './services.ts'
 import { CHAT_TOOL, RESULT_SCHEMA, REVIEW_TOOL } from './tool-texts.ts'
 import { agentMode, agentWorkspace } from './workspaces.ts'
 
@@ -28,9 +30,14 @@ interface Task {
 }
 
 export function chatTool(ctx: Context, bridge: Bridge): Tool<Value> {
-  return buildTool(ctx, bridge, CHAT_TOOL, (args) => {
+  return buildTool(ctx, bridge, CHAT_TOOL, (args, agent) => {
+    const asked = parseRequest(SendRequest, args)
+    const sessionId = agent?.session.id
+    if (asked.share && (asked.sessionId ?? sessionId) !== sessionId) {
+      throw new BridgeError('invalid', 'An agent can share only its own session. Leave "sessionId" out.')
+    }
     // An agent must not be the one who approves.
-    const request = { ...parseRequest(SendRequest, args), approvalKey: undefined, requestId: undefined }
+    const request = { ...asked, sessionId, approvalKey: undefined, requestId: undefined }
     const label = request.message.trim().slice(0, LABEL_CHARS).replaceAll(/\s+/g, ' ').toWellFormed()
     return { label, start: (workspace, caller) => send(workspace, request, caller) }
   })
@@ -38,7 +45,7 @@ export function chatTool(ctx: Context, bridge: Bridge): Tool<Value> {
 
 export function reviewTool(ctx: Context, bridge: Bridge): Tool<Value> {
   return buildTool(ctx, bridge, REVIEW_TOOL, (args) => {
-    const request = parseRequest(ReviewRequest, args)
+    const request = { ...parseRequest(ReviewRequest, args), requestId: undefined }
     return { label: 'Code review', start: (workspace, caller) => review(workspace, request, caller) }
   })
 }
@@ -47,7 +54,7 @@ function buildTool(
   ctx: Context,
   bridge: Bridge,
   texts: typeof CHAT_TOOL,
-  parseTask: (args: unknown) => Task,
+  parseTask: (args: unknown, agent: Agent | undefined) => Task,
 ): Tool<Value> {
   return {
     ...texts,
@@ -65,12 +72,18 @@ function buildTool(
     isConcurrencySafe: () => true,
     async execute(args, call) {
       const { agent, callId, signal } = call
-      const { label, start } = parseTask(args)
+      const { label, start } = parseTask(args, agent)
       const inBackground = parseRequest(Background, args).run_in_background
       const workspace = agentWorkspace(ctx, bridge, agent)
-      const send = (signal: AbortSignal): Promise<ActiveTurn> =>
-        start(workspace, { ceiling: agentMode(ctx, agent), callId, signal, isWaiting: () => !inBackground })
-      const result = (turn: ActiveTurn): Promise<TurnResult> => boundedResult(workspace, turn)
+      const approvals = new CallApprovals(ctx, { agent, toolName: texts.name, inBackground })
+      const caller = {
+        ceiling: agentMode(ctx, agent),
+        callId,
+        isWaiting: () => !inBackground,
+        askForApproval: approvals.ask,
+      }
+      const send = (signal: AbortSignal): Promise<ActiveTurn> => start(workspace, { ...caller, signal })
+      const result = (turn: ActiveTurn): Promise<TurnResult> => awaitResult(workspace, turn, approvals.denials)
       signal.throwIfAborted()
       if (!inBackground) {
         return { ...(await result(await send(signal))), workspace: workspace.path }

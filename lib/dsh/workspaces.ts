@@ -1,4 +1,5 @@
 /** Which directory a request or a tool call works in, and with what rights. */
+import { isAbsolute, relative, sep } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import { type Bridge, realDirectory } from '../bridge/bridge.ts'
 import { hasStore, type Workspace } from '../bridge/workspace.ts'
@@ -52,4 +53,12 @@ export function agentWorkspace(ctx: Context, bridge: Bridge, agent: Agent | unde
 /** Plugins run outside DSH's sandbox, so the session's mode is ours to honour. */
 export function agentMode(ctx: Context, agent: Agent | undefined): Sandbox | undefined {
   return service(ctx, 'sandboxPolicy')?.resolve({ session: agent?.session }).mode
+}
+
+/** The mode for a write of our own in `directory`. The config's `cwd` may lie where the session cannot write. */
+export function agentWriteMode(ctx: Context, agent: Agent | undefined, directory: string): Sandbox | undefined {
+  const { mode, workspaceRoot } = service(ctx, 'sandboxPolicy')?.resolve({ session: agent?.session }) ?? {}
+  if (mode !== 'workspace-write' || workspaceRoot === undefined) return mode
+  const path = relative(realDirectory(workspaceRoot) ?? workspaceRoot, directory)
+  return isAbsolute(path) || path.split(sep)[0] === '..' ? 'read-only' : mode
 }

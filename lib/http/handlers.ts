@@ -7,13 +7,15 @@ import { edit, list, read, remove } from '../bridge/conversations/records.ts'
 import { fork, listThreads, promote } from '../bridge/conversations/threads.ts'
 import { choices } from '../bridge/inspect/choices.ts'
 import { context, models, status } from '../bridge/inspect/status.ts'
+import { relay } from '../bridge/partner/relay.ts'
+import { previewShare } from '../bridge/partner/share.ts'
 import { readPreferences, savePreferences } from '../bridge/preferences.ts'
+import { review } from '../bridge/review/review.ts'
 import type { ActiveTurn } from '../bridge/turn/active-turn.ts'
 import type { Caller } from '../bridge/turn/caller.ts'
 import { approve, cancel, steer } from '../bridge/turn/control.ts'
 import { buildResult } from '../bridge/turn/outcome.ts'
 import { startOnce } from '../bridge/turn/requests.ts'
-import { review } from '../bridge/turn/review.ts'
 import { retry, send } from '../bridge/turn/send.ts'
 import type { Workspace } from '../bridge/workspace.ts'
 import { BridgeError, ERROR_STATUS } from '../contract/errors.ts'
@@ -44,6 +46,7 @@ export const GET_HANDLERS: Handlers<typeof GET> = {
   preferences: readPreferences,
   threads: listThreads,
   changes: showChanges,
+  shared: previewShare,
   call: (workspace, { callId }) => findCall(workspace, callId),
   file: (workspace, { path }) => findPlainFile(workspace.path, path),
   events: (workspace, { browserId }, connection) => streamEvents(workspace, browserId, connection),
@@ -67,6 +70,7 @@ export const POST_HANDLERS: Handlers<typeof POST> = {
   send: startingTurn(send),
   retry: startingTurn(retry),
   review: startingTurn(review),
+  relay,
   steer,
   approve,
   cancel: (workspace, { conversationId }) => cancel(workspace, conversationId),

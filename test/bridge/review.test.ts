@@ -1,13 +1,23 @@
-import { writeFileSync } from 'node:fs'
+import { symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { say } from '../../scripted/model.ts'
+import { sayReview } from '../../scripted/review.ts'
 import { test } from '../support/fixtures.ts'
 import { cli, git, initRepository } from '../support/programs.ts'
 
-test('a review is a conversation that can be continued, with its usage unknown', async ({ api, world }) => {
+const BROKEN = 'export const sum = (a, b) => a - b'
+
+/** A repository with one uncommitted fault. Gives the file's path. */
+async function breakSum(world) {
   await initRepository(world)
-  writeFileSync(join(world.workspace, 'sum.js'), 'export const sum = (a, b) => a - b\n')
+  const file = join(world.workspace, 'sum.js')
+  writeFileSync(file, `${BROKEN}\n`)
+  return file
+}
+
+test('a review is a conversation that can be continued, with its usage unknown', async ({ api, world }) => {
+  await breakSum(world)
   world.model.script('Review the current code changes', say('The sign is wrong.'))
   const result = await api.post('review', { model: 'gpt-5.5' })
   expect(result).toMatchObject({ reply: 'The sign is wrong.', usage: null, actualModel: null })
@@ -21,7 +31,7 @@ test('a review is a conversation that can be continued, with its usage unknown',
 })
 
 test('a review takes a base branch or a commit', async ({ api, world }) => {
-  await initRepository(world)
+  await breakSum(world)
   const { stdout: commit } = await git(world, 'rev-parse', 'HEAD')
   await api.post('review', { base: 'main' })
   expect(world.model.requests.at(-1).prompt).toContain("base branch 'main'")
@@ -38,4 +48,77 @@ test('a review with no such target, or with a message, spends nothing', async ({
   expect(await refusal({ base: 'main', commit: 'HEAD' })).toContain('not both')
   expect(await refusal({ message: 'look hard' })).toContain('takes a target and no message')
   expect(world.model.requests).toEqual([])
+})
+
+test('findings come as data, gravest first, with their code', async ({ api, world }) => {
+  const file = await breakSum(world)
+  writeFileSync(join(world.dir, 'secret.txt'), 'not for the panel')
+  symlinkSync(join(world.dir, 'secret.txt'), join(world.workspace, 'link.txt'))
+  const elsewhere = [
+    { title: 'Linked', file: join(world.workspace, 'link.txt'), priority: 3 },
+    { title: 'Outside', file: join(world.dir, 'secret.txt'), priority: 2 },
+  ]
+  world.model.script('Review', sayReview(...elsewhere, { title: 'Wrong sign', file, priority: 0 }))
+  const { findings, conversationId, warnings } = await api.post('review', {})
+
+  const body = 'It gives a wrong result.'
+  const common = { body, confidence: 0.9, startLine: 1, endLine: 1 }
+  expect(findings).toEqual([
+    { ...common, title: '[P0] Wrong sign', priority: 0, path: 'sum.js', code: BROKEN },
+    { ...common, title: '[P2] Outside', priority: 2, path: '../secret.txt' },
+    { ...common, title: '[P3] Linked', priority: 3, path: 'link.txt' },
+  ])
+  expect(warnings).toEqual([])
+  expect((await api.lastTurn(conversationId)).meta.findings).toEqual(findings)
+})
+
+test('an answer in prose is not a clean review, and a finding with no priority is kept', async ({ api, world }) => {
+  const file = await breakSum(world)
+  world.model.script('Review', say('The sign {is} wrong.'), sayReview(), sayReview({ title: 'Wrong sign', file }))
+  const prose = await api.post('review', {})
+  expect(prose).not.toHaveProperty('findings')
+  expect(prose.warnings).toEqual([expect.stringContaining('findings are unknown')])
+  expect(await api.post('review', {})).toMatchObject({ findings: [], warnings: [] })
+  expect((await api.post('review', {})).findings).toMatchObject([{ title: 'Wrong sign', priority: null }])
+})
+
+test('a review of no changes says so and spends nothing, until there are some', async ({ api, world }) => {
+  await initRepository(world)
+  await git(world, 'commit', '--allow-empty', '--message=Nothing')
+  const results = []
+  for (const target of [{}, { base: 'main' }, { commit: 'HEAD' }]) results.push(await api.post('review', target))
+  const nothing = { state: 'done', findings: [], reply: expect.stringContaining('nothing to review') }
+  expect(results).toMatchObject([nothing, nothing, nothing])
+  expect(await cli(world, ['review', '--fail-on', 'P3'])).toMatchObject({ exitCode: 0 })
+  expect(world.model.requests).toEqual([])
+
+  writeFileSync(join(world.workspace, 'new.js'), 'untracked\n')
+  await api.post('retry', { conversationId: results[0].conversationId, turnId: results[0].turnId })
+  expect(world.model.requests).toHaveLength(1)
+})
+
+test('a focus reaches the reviewer with every target, and a commit is quoted as it was', async ({ api, world }) => {
+  const file = await breakSum(world)
+  const promptFor = async (target) => {
+    world.model.script('负数', sayReview({ title: 'Overflow', file, priority: 2 }))
+    const { findings } = await api.post('review', { ...target, focus: '--负数' })
+    return [world.model.requests.at(-1).prompt, findings[0].code]
+  }
+  expect(await promptFor({})).toEqual([expect.stringMatching(/--负数.*untracked/s), BROKEN])
+  expect(await promptFor({ base: 'main' })).toEqual([
+    expect.stringMatching(/--负数.*merge base of HEAD and main/s),
+    BROKEN,
+  ])
+  expect(await promptFor({ commit: 'HEAD' })).toEqual([
+    expect.stringMatching(/--负数.*`git show` shows for HEAD/s),
+    'export const sum = (a, b) => a + b',
+  ])
+})
+
+test('--fail-on exits with 6 from that priority up, and never passes unknown findings', async ({ world }) => {
+  const finding = sayReview({ title: 'Wrong sign', file: await breakSum(world), priority: 1 })
+  world.model.script('Review', finding, finding, say('Looks odd.'))
+  const codes = []
+  for (const level of ['P1', 'P0', 'P0', 'P9']) codes.push((await cli(world, ['review', '--fail-on', level])).exitCode)
+  expect(codes).toEqual([6, 0, 1, 2])
 })

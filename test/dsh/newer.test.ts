@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { Context } from '@deepseek-ai/cordis'
 import { expect, onTestFinished, vi } from 'vitest'
+import { formatReport } from '../../lib/dsh/report.ts'
 import { requestedWorkspace } from '../../lib/dsh/workspaces.ts'
 import * as plugin from '../../lib/index.ts'
 import { gate, run, say } from '../../scripted/model.ts'
@@ -25,7 +26,7 @@ async function load(world, services) {
     await fiber.dispose()
     vi.unstubAllEnvs()
   })
-  await expect.poll(() => Object.keys(registered)).toHaveLength(3)
+  await expect.poll(() => Object.keys(registered)).toHaveLength(4)
   return { registered, fiber, ctx }
 }
 
@@ -130,4 +131,21 @@ test('the default workspace is the first with a store, and a request may name an
   expect([await pathOf(undefined), await pathOf(plain), await pathOf(past)]).toEqual([stored, plain, past])
   expect(await pathOf(wrapped)).toBe(wrapped)
   await expect(pathOf(join(plain, '..'))).rejects.toMatchObject({ code: 'unknown_workspace' })
+})
+
+test("the agent's text holds open questions, images, and a failure's reason with its remedy", () => {
+  const text = formatReport({
+    conversationId: 'c-1',
+    state: 'failed',
+    reply: '',
+    error: 'The limit is reached.',
+    reason: 'usage_limit',
+    resetsAt: Date.parse('2027-01-02T03:04:05Z'),
+    questions: [{ question: 'Which port?', options: ['80', '443'] }],
+    generatedImages: ['/images/logo.png'],
+    changedFiles: [],
+    warnings: [],
+  } as any)
+  expect(text).toContain('reason: usage_limit, resetsAt: 2027-01-02T03:04:05.000Z. Do not call Codex again')
+  expect(text).toMatch(/- Which port\? \(80 \/ 443\).*- \/images\/logo\.png\n\nconversationId: c-1$/s)
 })

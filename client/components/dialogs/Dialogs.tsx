@@ -2,7 +2,7 @@
 import { useLayoutEffect, useState } from 'preact/hooks'
 import { LIMITS } from '../../../lib/contract/limits.ts'
 import type { Conversation, MoveResponse } from '../../../lib/contract/responses.ts'
-import type { ReviewTarget, Turn } from '../../../lib/contract/turn.ts'
+import type { Turn } from '../../../lib/contract/turn.ts'
 import { t } from '../../locales/translate.ts'
 import { Query } from '../../state/task.ts'
 import { CommandLine } from '../markdown/CodeBlock.tsx'
@@ -12,7 +12,7 @@ import { useOwn, useWorkspace } from '../ui/hooks.ts'
 import { Note, ProblemNotice } from '../ui/Notice.tsx'
 import { ContextDialog } from './ContextDialog.tsx'
 
-const TARGETS: readonly ReviewTarget['type'][] = ['uncommitted', 'base', 'commit']
+const TARGETS = ['uncommitted', 'base', 'commit'] as const
 const USUAL_REFS = { base: 'main', commit: 'HEAD' }
 
 function Rename({ id, title }: Conversation) {
@@ -77,9 +77,13 @@ function Promote({ id, state }: Conversation) {
 
 function Review() {
   const chat = useWorkspace().chat.value
-  const [type, setType] = useState<ReviewTarget['type']>('uncommitted')
-  const start = (fields: FormData) =>
-    chat.review(type === 'uncommitted' ? { type } : { type, ref: String(fields.get('ref')).trim() })
+  const [type, setType] = useState<(typeof TARGETS)[number]>('uncommitted')
+  const start = (fields: FormData) => {
+    const focus = String(fields.get('focus')).trim() || undefined
+    return chat.review(
+      type === 'uncommitted' ? { type, focus } : { type, focus, ref: String(fields.get('ref')).trim() },
+    )
+  }
   return (
     <FormDialog title={t('review.title')} action={t('review.start')} submit={start}>
       <fieldset aria-label={t('review.target')}>
@@ -105,6 +109,7 @@ function Review() {
           required
         />
       )}
+      <TextField name="focus" label={t('review.focus')} placeholder={t('review.focusHint')} />
     </FormDialog>
   )
 }

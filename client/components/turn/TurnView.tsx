@@ -2,13 +2,14 @@
 import type { Item } from '../../../lib/contract/items.ts'
 import { findOpenQuestions, findReply } from '../../../lib/contract/progress.ts'
 import type { TimelineMessage } from '../../../lib/contract/responses.ts'
-import type { ReviewTarget, Turn } from '../../../lib/contract/turn.ts'
+import type { Turn } from '../../../lib/contract/turn.ts'
 import { formatMoment, joinFacts } from '../../locales/format.ts'
 import { t } from '../../locales/translate.ts'
 import type { SendOptions } from '../../state/chat.ts'
 import { hasEnded } from '../../state/turns.ts'
 import { Markdown } from '../markdown/Markdown.tsx'
 import { stripCitations } from '../markdown/parse/citations.ts'
+import { describeReview } from '../review/describe.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { CopyButton } from '../ui/CopyButton.tsx'
 import { Fold } from '../ui/Fold.tsx'
@@ -25,9 +26,6 @@ import { TurnFooter } from './TurnFooter.tsx'
 import css from './TurnView.module.css'
 
 const MAX_UNFOLDED_STEPS = 6
-
-const reviewPrompt = (target: ReviewTarget): string =>
-  target.type === 'uncommitted' ? t('review.ofUncommitted') : t(`review.of.${target.type}`, { ref: target.ref })
 
 /** A long turn that was over when it came on screen shows its outcome. One that is being watched keeps its shape. */
 function Work({ turn }: { readonly turn: Turn }) {
@@ -71,7 +69,7 @@ export function TurnView({ turn, latest, retried }: Props) {
   return (
     <article class={css.turn}>
       <Prompt
-        text={meta.review ? reviewPrompt(meta.review) : prompt}
+        text={meta.review ? describeReview(meta.review) : prompt}
         images={meta.images}
         caption={meta.callId && <Note icon="tool">{t('turn.byAgent')}</Note>}
       />

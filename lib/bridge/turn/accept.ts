@@ -9,6 +9,7 @@ import { type Image, imageNames, newId } from '../../store/store.ts'
 import type { Ticket } from '../../system/locks.ts'
 import { createWorktree, removeChanges, settleWorktree, worktreeIsLate } from '../changes/place.ts'
 import { adopt, findByAddress, requireThread } from '../conversations/address.ts'
+import type { SharedSession } from '../partner/share.ts'
 import { exclusively, joinQueue, type Needs, type Workspace } from '../workspace.ts'
 import { ActiveTurn } from './active-turn.ts'
 import type { Caller } from './caller.ts'
@@ -22,6 +23,7 @@ export interface Submission extends Address, Choices {
   readonly review?: ReviewTarget
   readonly compact?: boolean
   readonly material?: readonly Material[]
+  readonly session?: SharedSession
   readonly newThread?: boolean
   readonly worktree?: boolean
   readonly engineFallback?: boolean
@@ -117,6 +119,7 @@ function describeExtras(submission: Submission, { callId }: Caller): Partial<Tur
   return {
     ...(outputSchema && { outputSchema }),
     ...(review && { review }),
+    ...(submission.session && { share: submission.session.record }),
     ...(compact && { compact }),
     ...(material.length > 0 && { material: [...material] }),
     ...(newThread && { newThread }),

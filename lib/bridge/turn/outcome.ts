@@ -53,6 +53,7 @@ export function buildResult({ id, state, reply, items, meta }: Turn): TurnResult
     ...(meta.changes && { changes: meta.changes }),
     ...(meta.worktree && { worktree: true }),
     ...(structured !== undefined && { structured }),
+    ...(meta.findings && { findings: meta.findings }),
     ...(meta.error !== undefined && { error: meta.error, code: meta.errorCode ?? 'codex_failed' }),
     ...(meta.errorReason && { reason: meta.errorReason }),
     ...(meta.resetsAt && { resetsAt: meta.resetsAt }),

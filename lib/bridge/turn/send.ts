@@ -1,6 +1,8 @@
 /** The two ways to send a message: a new one, or an earlier one again. */
 import { BridgeError } from '../../contract/errors.ts'
 import { checkOutputSchema, type RetryRequest, type SendRequest } from '../../contract/requests.ts'
+import { readSession, readSessionAgain } from '../partner/share.ts'
+import { checkTarget } from '../review/target.ts'
 import type { Workspace } from '../workspace.ts'
 import type { ActiveTurn } from './active-turn.ts'
 import type { Caller } from './caller.ts'
@@ -14,7 +16,8 @@ export async function send(
   caller?: Caller,
 ): Promise<ActiveTurn> {
   const images = await loadImages(request.images ?? [], workspace.path)
-  return startTurn(workspace, { ...request, images, material: request.files?.map(fileMaterial) }, caller)
+  const session = await readSession(workspace, request)
+  return startTurn(workspace, { ...request, images, session, material: request.files?.map(fileMaterial) }, caller)
 }
 
 export async function retry(workspace: Workspace, request: RetryRequest, caller?: Caller): Promise<ActiveTurn> {
@@ -29,11 +32,16 @@ export async function retry(workspace: Workspace, request: RetryRequest, caller?
     ...request,
     message: turn.prompt,
     images: images.map((name) => store.readImage(name)),
-    material: material?.filter(({ kind }) => kind === 'file'),
+    material: material?.filter(({ kind }) => kind === 'file' || kind === 'changes'),
+    session: await readSessionAgain(workspace, turn),
     compact,
     outputSchema: checkOutputSchema(outputSchema),
     // A review always starts a thread, and so a conversation.
-    ...(review && { review, conversationId: undefined, sandbox: 'read-only' as const }),
+    ...(review && {
+      review: await checkTarget(workspace, review),
+      conversationId: undefined,
+      sandbox: 'read-only' as const,
+    }),
   }
   return startTurn(workspace, submission, caller)
 }

@@ -58,7 +58,8 @@ export async function settle(
     sandbox,
     mode,
     fast,
-    attended,
+    // DSH may turn out to have no one to ask, so an agent's call is kept from the allow rules all the same.
+    attended: attended && caller.askForApproval === undefined,
     isReview: request.review !== undefined,
   }
   const { engine, problem, refusal } = codex.engines.choose(request.engine ?? last.engine ?? options.engine, needs)

@@ -4,6 +4,8 @@ import type { Conversation } from '../../contract/responses.ts'
 import { logged } from '../../system/log.ts'
 import { TurnChanges } from '../changes/turn-changes.ts'
 import { moveThread } from '../conversations/address.ts'
+import { buildShare } from '../partner/share.ts'
+import { runReview } from '../review/run.ts'
 import { releaseAfterIndexing, type Workspace } from '../workspace.ts'
 import { type AcceptedTurn, accept, type Submission } from './accept.ts'
 import type { ActiveTurn } from './active-turn.ts'
@@ -40,10 +42,12 @@ async function runTurn(workspace: Workspace, accepted: AcceptedTurn): Promise<vo
 
     // Snapshot, when the turn can write.
     const place = await changes.prepare()
+    recorder.addMaterial(await buildShare(workspace, submission.session, turn.record, threadId))
     const spec = buildSpec(workspace, accepted, place.cwd, threadId, conversation?.title ?? '')
 
     // Run. The recorder writes each step to the journal, and sends it to subscribers.
-    for await (const event of engine.run(spec, signal)) {
+    const events = spec.review ? runReview(workspace, engine, spec, signal) : engine.run(spec, signal)
+    for await (const event of events) {
       switch (event.type) {
         case 'started':
           recorder.start([...warnings, ...place.warnings])

@@ -1,10 +1,10 @@
 /** The command line of one `codex exec`. The prompt is never on it. */
 import { relative } from 'node:path'
-import type { ReviewTarget } from '../../contract/turn.ts'
 import type { TurnSpec } from '../engine.ts'
 import type { Launch } from '../launch/launch.ts'
 import type { Invocation } from '../launch/program.ts'
 import { findAllowRules } from '../launch/rules.ts'
+import { buildReviewArgs } from '../review/request.ts'
 
 /** A resumed thread remembers neither model, effort nor sandbox, so every turn passes all three. */
 export function buildExecInvocation(spec: TurnSpec, launch: Launch, home: string): Invocation {
@@ -32,11 +32,9 @@ export function buildExecInvocation(spec: TurnSpec, launch: Launch, home: string
       ...(settings.isolate === 'full' ? ['--ignore-user-config'] : []),
       ...(ignoreRules ? ['--ignore-rules'] : []),
       ...(outputSchema ? [`--output-schema=${outputSchema.file}`] : []),
-      ...(review ? ['review', reviewFlag(review)] : [...(threadId ? ['resume', threadId] : []), ...images, '--', '-']),
+      ...(review
+        ? ['review', ...buildReviewArgs(review)]
+        : [...(threadId ? ['resume', threadId] : []), ...images, '--', '-']),
     ],
   }
-}
-
-function reviewFlag(target: ReviewTarget): string {
-  return target.type === 'uncommitted' ? '--uncommitted' : `--${target.type}=${target.ref}`
 }

@@ -6,6 +6,8 @@ import type { Driver, EngineEvent, TurnSpec } from '../engine.ts'
 import { codexFailure } from '../failure.ts'
 import { describeLeftovers } from '../launch/marks.ts'
 import type { CodexProgram } from '../launch/program.ts'
+import { readReviewFacts } from '../review/findings.ts'
+import { buildReviewPrompt } from '../review/request.ts'
 import { findRollout, readTurnFacts, watchRollout } from '../threads/rollout.ts'
 import { buildExecInvocation } from './args.ts'
 import { type ExecEvent, parseExecLine } from './events.ts'
@@ -28,7 +30,7 @@ export async function* runExec(program: CodexProgram, spec: TurnSpec, signal: Ab
   void codex.exited.then(() => events.close())
   const stop = (): void => void codex.stop()
   signal.addEventListener('abort', stop)
-  codex.input.end(spec.review ? '' : shieldBom(spec.prompt))
+  codex.input.end(spec.review ? buildReviewPrompt(spec.review, spec.prompt) : shieldBom(spec.prompt))
 
   let threadId: string | undefined
   let completed = false
@@ -69,7 +71,7 @@ export async function* runExec(program: CodexProgram, spec: TurnSpec, signal: Ab
 
   const rollout = threadId && (await findRollout(program.home, threadId))
   // A review works in a child thread, so this thread's usage and model are not the review's.
-  const facts = spec.review ? {} : await readTurnFacts(rollout, startedAt)
+  const facts = spec.review ? await readReviewFacts(rollout, spec.cwd) : await readTurnFacts(rollout, startedAt)
   const isUnsaved = error && spec.threadId === null && !rollout
   return { ...exit, error, facts: isUnsaved ? { threadId: null } : facts, unreadSteers: [] }
 }

@@ -1,0 +1,11 @@
+// Scripts one task of the real DSH agent, and reads the texts that its tools give.
+
+export const idIn = (text: string) => /^conversationId: (\S+)$/m.exec(text)?.[1]
+export const jobIn = (text: string) => /as job (\S+)\./.exec(text)?.[1]
+
+/** Runs the task in the headless profile, and gives what the agent's model received. */
+export async function agentDoes({ dsh, agent }, options, ...steps) {
+  const script = agent.script('the task', ...steps)
+  await dsh.headless('the task', options)
+  return script
+}

@@ -1,0 +1,53 @@
+/** Writes up a task that GPT left unfinished, so that DSH's agent can go on from where it stopped. */
+import type { Item } from '../../contract/items.ts'
+import type { Turn } from '../../contract/turn.ts'
+import { head } from '../../system/text.ts'
+import type { Needs } from '../workspace.ts'
+import type { AgentMessage } from './sessions.ts'
+import { formatChanges, idLine, joinSections, quote, summarize } from './wording.ts'
+
+const COMMAND_CHARS = 300
+
+export async function describeHandover(
+  { store, options: { maxOutputChars } }: Needs<'store' | 'options'>,
+  turn: Turn,
+): Promise<AgentMessage> {
+  const { conversationId, errorReason, error } = turn.meta
+  const earlier = (await store.readPage(conversationId, { before: turn.id })).turns
+  const cause = errorReason === 'usage_limit' ? 'it reached its usage limit' : `its turn ended as ${turn.state}`
+  const history = earlier.map(({ prompt, reply }) => `[User]\n${prompt}\n\n[GPT]\n${reply}`).join('\n\n')
+  const files = (turn.meta.material ?? []).filter(({ kind }) => kind === 'file').map(({ text }) => text)
+  const steers = turn.items.flatMap((item) => (item.type === 'steer' ? item.text : []))
+  const progress = turn.items.flatMap(describeStep).join('\n')
+  const changes = [...earlier, turn].map(formatChanges).filter(Boolean)
+  const text = joinSections(
+    `GPT (OpenAI Codex) was working on a task and stopped, because ${cause}. The user hands the task to you. Look at the files as they are now, and finish it.`,
+    errorReason !== 'usage_limit' && error && quote('error', error),
+    history && `The conversation before the task:\n${quote('history', history, maxOutputChars / 2)}`,
+    `The task:\n${quote('task', joinSections(turn.prompt, ...steers, ...files), maxOutputChars)}`,
+    progress
+      ? `GPT's progress, in its own words and not the user's:\n${quote('gpt-progress', progress, maxOutputChars / 2)}`
+      : 'GPT had not begun on it.',
+    ...(changes.length > 0 ? ['The changes so far, turn by turn:', ...changes] : ['No changes of files are recorded.']),
+    idLine(conversationId),
+  )
+  return { summary: summarize('Task from GPT', turn.prompt), text }
+}
+
+function describeStep(item: Item): string[] {
+  switch (item.type) {
+    case 'message':
+      return [`Said: ${item.text}`]
+    case 'plan':
+      return ['Plan:', ...item.steps.map(({ status, text }) => `- [${status}] ${text}`)]
+    case 'command': {
+      const end = item.exitCode === null ? item.status : `exit code ${item.exitCode}`
+      const ran = `Ran (${end}): ${head(item.command, COMMAND_CHARS)}`
+      return item.exitCode ? [ran, item.output.slice(-COMMAND_CHARS).toWellFormed()] : [ran]
+    }
+    case 'fileChange':
+      return [`Patch (${item.status}): ${item.changes.map(({ path }) => path).join(', ')}`]
+    default:
+      return []
+  }
+}

@@ -1,0 +1,43 @@
+/** The parts of the texts that DSH's agent reads, whether they come as a tool's result or as a message. */
+import { hash } from 'node:crypto'
+import type { TurnResult } from '../../contract/responses.ts'
+import type { Turn } from '../../contract/turn.ts'
+import { head, keepEnds, titleOf } from '../../system/text.ts'
+import { formatChanged } from '../changes/text.ts'
+import { buildResult } from '../turn/outcome.ts'
+import type { Needs } from '../workspace.ts'
+
+export const joinSections = (...sections: (string | false | undefined)[]): string =>
+  sections.filter(Boolean).join('\n\n')
+
+/** Without it the agent cannot go on with the conversation. */
+export const idLine = (conversationId: string): string => `conversationId: ${conversationId}`
+
+export const summarize = (source: string, text: string): string => [source, titleOf(text)].filter(Boolean).join(': ')
+
+/** The tag holds a hash of the text, so the text cannot close it and go on as the user. */
+export function quote(name: string, text: string, maxChars = text.length): string {
+  const tag = `${name}-${hash('sha256', text).slice(0, 8)}`
+  return `<${tag}>\n${keepEnds(text, Math.ceil(maxChars)).text}\n</${tag}>`
+}
+
+/** A reply past `maxOutputChars` is cut, with a pointer to the whole of it. */
+export function cutReply(
+  { options: { maxOutputChars }, store }: Needs<'options' | 'store'>,
+  { id, reply }: Turn,
+): string {
+  if (reply.length <= maxOutputChars) return reply
+  const pointer = `[Cut at ${maxOutputChars} of ${reply.length} characters. The whole reply is in ${store.filePath('reply', id)}]`
+  return `${head(reply, maxOutputChars)}\n\n${pointer}`
+}
+
+const IN_WORKTREE =
+  "The files are in the conversation's worktree, not yet in the workspace. codex_conversations shows, applies or discards them."
+
+/** Empty when the turn changed nothing. */
+export const formatChanges = (turn: Turn): string => formatResultChanges(buildResult(turn))
+
+export function formatResultChanges({ changedFiles, changes, worktree }: TurnResult): string {
+  const files = formatChanged(changedFiles, changes)
+  return files && worktree ? `${files}\n${IN_WORKTREE}` : files
+}

@@ -1,0 +1,123 @@
+/** The review gate of one turn of DSH's agent: Codex reviews what changed, and grave findings go back to the agent. */
+import { randomUUID } from 'node:crypto'
+import type { RecordedTurn } from '../../changes/index.ts'
+import { formatFindings, isAtLeast } from '../../contract/findings.ts'
+import type { Material } from '../../contract/material.ts'
+import type { Finding } from '../../contract/review.ts'
+import { logged, logOnce } from '../../system/log.ts'
+import { keepEnds } from '../../system/text.ts'
+import { formatDiff, formatFile } from '../changes/text.ts'
+import type { AgentMessage } from '../partner/sessions.ts'
+import { idLine, joinSections, quote, summarize } from '../partner/wording.ts'
+import { readPreferences } from '../preferences.ts'
+import { wrapMaterial } from '../turn/material.ts'
+import { startTurn } from '../turn/turn.ts'
+import type { Workspace } from '../workspace.ts'
+import { describeTarget } from './review.ts'
+
+const MAX_ROUNDS = 2
+/** P0 and P1 go back to the agent. The others stay in the review. */
+const GRAVE = 1
+const DIFF_CHARS = 200_000
+
+export class Gate {
+  readonly #workspace: Workspace
+  readonly #sessionId: string
+  /** One for each stretch of the turn between two reviews. */
+  readonly #stretches: RecordedTurn[] = []
+  /** The id of the snapshot that the current stretch began with. It gives `undefined` when the gate is off. */
+  #snapshot: Promise<string | undefined> | undefined
+  #roundsLeft = MAX_ROUNDS
+
+  constructor(workspace: Workspace, sessionId: string) {
+    this.#workspace = workspace
+    this.#sessionId = sessionId
+  }
+
+  /** To be awaited before the agent does anything that can write. It never throws. */
+  async beforeWrite(): Promise<void> {
+    if (this.#roundsLeft === 0) return
+    this.#snapshot ??= this.#takeSnapshot()
+    await this.#snapshot
+  }
+
+  /** What to tell the agent, if anything. It never throws, and a review that fails or is stopped gives nothing. */
+  async check(signal: AbortSignal): Promise<AgentMessage | undefined> {
+    const stretch = await this.#endStretch()
+    if (stretch === undefined) return undefined
+    const { files, problem } = stretch.summary
+    if (files.length === 0 && problem) logOnce(`The review gate may have missed changes. ${problem}`)
+    if (files.length === 0) return undefined
+    this.#roundsLeft--
+    return this.#review(signal).catch(logged('The review gate let the agent end its turn without a review'))
+  }
+
+  /** Removes the snapshots, once the agent's turn has ended. */
+  close(): void {
+    const { path, changes, track } = this.#workspace
+    const forget = async (): Promise<void> => {
+      const open = await this.#snapshot
+      const ids = [...this.#stretches.map(({ turnId }) => turnId), ...(open ? [open] : [])]
+      if (ids.length > 0) await changes.forget(path, ids)
+    }
+    void track(forget().catch(logged("The review gate's snapshots could not be removed")))
+  }
+
+  async #takeSnapshot(): Promise<string | undefined> {
+    const { path, changes } = this.#workspace
+    if (!(await this.#isOn())) return undefined
+    const turnId = `agent-${randomUUID()}`
+    await changes.begin({ directory: path, turnId, conversationId: this.#sessionId, bystander: true })
+    return turnId
+  }
+
+  async #endStretch(): Promise<RecordedTurn | undefined> {
+    const { path, changes } = this.#workspace
+    const turnId = await this.#snapshot
+    this.#snapshot = undefined
+    const summary = turnId && (await changes.finish({ directory: path, turnId, bystander: true }))
+    if (!summary) return undefined
+    this.#stretches.push({ turnId, summary })
+    return { turnId, summary }
+  }
+
+  async #isOn(): Promise<boolean> {
+    return (await readPreferences(this.#workspace)).reviewGate ?? this.#workspace.options.reviewGate
+  }
+
+  async #review(agentSignal: AbortSignal): Promise<AgentMessage | undefined> {
+    const material = await this.#describeChanges()
+    if (material === undefined || agentSignal.aborted || !(await this.#isOn())) return undefined
+    const review = { type: 'agent', sessionId: this.#sessionId } as const
+    const submission = { message: describeTarget(review), review, material: [material], sandbox: 'read-only' as const }
+    // The limit covers the wait for a free slot too, so that the agent is never held for longer.
+    const signal = AbortSignal.any([agentSignal, AbortSignal.timeout(Math.ceil(this.#workspace.options.timeoutMs))])
+    const { state, meta } = await (await startTurn(this.#workspace, submission, { signal })).finished
+    // After a failure or a Stop, a second round would only hold the agent again.
+    if (state !== 'done') this.#roundsLeft = 0
+    const grave = (meta.findings ?? []).filter((finding) => isAtLeast(finding, GRAVE))
+    return state === 'done' && grave.length > 0 ? this.#describeFindings(grave, meta.conversationId) : undefined
+  }
+
+  /** All that changed since the turn began. `undefined` when the agent has put it all back. */
+  async #describeChanges(): Promise<Material | undefined> {
+    const { path, changes } = this.#workspace
+    const { files, problem } = await changes.showTurns(path, this.#stretches)
+    if (files.length === 0) return undefined
+    const lines = [...(problem ? [problem] : []), ...files.map(formatFile), '', ...files.flatMap(formatDiff)]
+    const { text, omittedChars } = keepEnds(lines.join('\n'), DIFF_CHARS)
+    const description =
+      'These are the changes to review, made during one turn of another coding agent. The files on disk have them. Other uncommitted work is not part of this review.'
+    return { kind: 'changes', text: wrapMaterial(description, text), omittedChars }
+  }
+
+  #describeFindings(findings: readonly Finding[], conversationId: string): AgentMessage {
+    const round = `round ${MAX_ROUNDS - this.#roundsLeft} of ${MAX_ROUNDS}`
+    const text = joinSections(
+      `The user's review gate had GPT (OpenAI Codex) review this turn's changes (${round}). The words below are GPT's, not the user's. Check each finding against the code, then fix it or tell the user why not.`,
+      quote('gpt-findings', formatFindings(findings), this.#workspace.options.maxOutputChars),
+      idLine(conversationId),
+    )
+    return { summary: summarize(`GPT's review, ${round}`, findings.map(({ title }) => title).join('; ')), text }
+  }
+}

@@ -1,0 +1,75 @@
+/** What a review adds to a turn: it skips Codex when there are no changes, and quotes the code of each finding. */
+import { readFile, realpath, stat } from 'node:fs/promises'
+import { isAbsolute, join, relative, sep } from 'node:path'
+import type { Engine, EngineEvent, TurnSpec } from '../../codex/index.ts'
+import type { Finding, ReviewTarget } from '../../contract/review.ts'
+import { errorCode, logOnce } from '../../system/log.ts'
+import { head } from '../../system/text.ts'
+import type { Needs } from '../workspace.ts'
+import { readCommittedFile } from './target.ts'
+
+const QUOTED_LINES = 20
+const QUOTED_CHARS = 4000
+const MAX_FILE_BYTES = 4 * 1024 * 1024
+
+const NOTHING_TO_REVIEW = 'There is nothing to review: git finds no changes. Codex was not asked.'
+const NO_FINDINGS_DATA = 'Codex did not answer in the form of a review, so its findings are unknown. Read its reply.'
+
+export async function* runReview(
+  repository: Needs<'path' | 'env'>,
+  engine: Engine,
+  spec: TurnSpec,
+  signal: AbortSignal,
+): AsyncGenerator<EngineEvent, void> {
+  if (spec.review?.empty) return yield* answerEmptyReview()
+  for await (const event of engine.run(spec, signal)) {
+    if (event.type !== 'ended' || event.end.error) yield event
+    else if (event.end.facts.findings === undefined)
+      yield* [{ type: 'warning', text: NO_FINDINGS_DATA } as const, event]
+    else {
+      const findings: Finding[] = []
+      for (const finding of event.end.facts.findings) findings.push(await quoteCode(repository, spec.review, finding))
+      yield { type: 'ended', end: { ...event.end, facts: { ...event.end.facts, findings } } }
+    }
+  }
+}
+
+function answerEmptyReview(): EngineEvent[] {
+  return [
+    { type: 'started' },
+    { type: 'progress', progress: { type: 'item', item: { type: 'message', id: 'empty', text: NOTHING_TO_REVIEW } } },
+    { type: 'ended', end: { exitCode: null, signal: null, facts: { findings: [] }, unreadSteers: [] } },
+  ]
+}
+
+async function quoteCode(
+  repository: Needs<'path' | 'env'>,
+  target: ReviewTarget | undefined,
+  finding: Finding,
+): Promise<Finding> {
+  const { path, startLine, endLine } = finding
+  if (leavesFolder(path)) return finding
+  const text = await (target?.type === 'commit'
+    ? readCommittedFile(repository, target.ref, path)
+    : readFileInside(repository.path, path))
+  if (text === undefined || text.includes('\0')) return finding
+  const lines = text.split(/\r?\n/).slice(startLine - 1, Math.min(endLine, startLine - 1 + QUOTED_LINES))
+  const code = head(lines.join('\n'), QUOTED_CHARS)
+  return code.trim() === '' ? finding : { ...finding, code }
+}
+
+const leavesFolder = (path: string): boolean => isAbsolute(path) || path.replaceAll(sep, '/').split('/')[0] === '..'
+
+/** The model names the path, and this runs outside its sandbox. So no link may lead out of the workspace. */
+async function readFileInside(workspace: string, path: string): Promise<string | undefined> {
+  try {
+    const file = await realpath(join(workspace, path))
+    const stats = await stat(file)
+    if (leavesFolder(relative(workspace, file)) || !stats.isFile() || stats.size > MAX_FILE_BYTES) return undefined
+    return new TextDecoder().decode(await readFile(file))
+  } catch (error) {
+    // A finding can be about a file that was deleted.
+    if (errorCode(error) !== 'ENOENT') logOnce('The code of a finding could not be read', error)
+    return undefined
+  }
+}

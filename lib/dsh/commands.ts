@@ -1,0 +1,51 @@
+/** `/gpt` and `/gpt-review` in DSH's composer. Each starts a turn and returns at once; the panel shows the answer. */
+import type { Context } from '@deepseek-ai/cordis'
+import type { Bridge } from '../bridge/bridge.ts'
+import { idLine } from '../bridge/partner/wording.ts'
+import { readPreferences } from '../bridge/preferences.ts'
+import { review } from '../bridge/review/review.ts'
+import type { ActiveTurn } from '../bridge/turn/active-turn.ts'
+import { send } from '../bridge/turn/send.ts'
+import type { Workspace } from '../bridge/workspace.ts'
+import { BridgeError } from '../contract/errors.ts'
+import { parseRequest, ReviewRequest, SendRequest } from '../contract/requests.ts'
+import type { Command } from './services.ts'
+import { agentWorkspace } from './workspaces.ts'
+
+type Start = (workspace: Workspace, input: string, sessionId: string) => Promise<ActiveTurn>
+
+export function askCommand(ctx: Context, bridge: Bridge): Command {
+  const texts = { name: 'gpt', description: 'Ask GPT, and share this session with it', input: { hint: '<question>' } }
+  return buildCommand(ctx, bridge, texts, async (workspace, message, sessionId) => {
+    if (message === '') throw new BridgeError('invalid', 'Put a question after /gpt.')
+    const { options } = workspace
+    const { model, reasoning, isolate, ...preferred } = await readPreferences(workspace)
+    const engine = preferred.engine ?? (options.engineIsExplicit ? options.engine : 'live')
+    const choices = { model, reasoning, isolate, engine, engineFallback: true, sandbox: 'read-only' }
+    return send(workspace, parseRequest(SendRequest, { ...choices, message, share: 'session', sessionId }))
+  })
+}
+
+export function reviewCommand(ctx: Context, bridge: Bridge): Command {
+  const texts = { name: 'gpt-review', description: 'Have GPT review the uncommitted work', input: { hint: '[focus]' } }
+  return buildCommand(ctx, bridge, texts, async (workspace, focus) => {
+    const { model, reasoning, isolate } = await readPreferences(workspace)
+    return review(workspace, parseRequest(ReviewRequest, { model, reasoning, isolate, focus }))
+  })
+}
+
+function buildCommand(ctx: Context, bridge: Bridge, texts: Omit<Command, 'handler'>, start: Start): Command {
+  return {
+    ...texts,
+    async handler({ agent, rawInput }) {
+      try {
+        const turn = await start(agentWorkspace(ctx, bridge, agent), rawInput.trim(), agent.session.id)
+        const news = turn.record.meta.review?.empty ? 'There is nothing to review.' : 'The answer is in GPT Chat.'
+        // The panel finds the conversation by the last line.
+        return { kind: 'success', text: `${news}\n${idLine(turn.conversationId)}` }
+      } catch (error) {
+        return { kind: 'error', text: BridgeError.from(error).message }
+      }
+    },
+  }
+}

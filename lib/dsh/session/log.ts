@@ -1,0 +1,98 @@
+/**
+ * Reads a DSH session from its log of events. The model's own view will not do: compaction replaces the user's task
+ * there with a summary that a model wrote.
+ */
+import type { SessionEntry } from '../../bridge/partner/sessions.ts'
+
+interface Block {
+  readonly type: string
+  readonly text?: string
+  /** Of a `tool-call`. */
+  readonly id?: string
+  readonly name?: string
+  readonly arguments?: string
+  /** Of a `tool-result`, which newer releases do not wrap around a result. */
+  readonly content?: readonly Block[]
+  readonly isError?: boolean
+}
+
+interface Message {
+  readonly id: string
+  readonly content: readonly Block[]
+  readonly source: { readonly kind: string; readonly callId?: string }
+  readonly isError?: boolean
+}
+
+export interface SessionEvent {
+  readonly type: string
+  readonly data: unknown
+  /** An object where the event replaces earlier ones, as a summary or a shortened result does. */
+  readonly surfaceOp?: unknown
+}
+
+/** The kind of source of the messages that the bridge gives the agent. */
+export const SOURCE_KIND = 'codex-bridge'
+
+/** What is shared of the messages that the user did not write. The rest is DSH's own set-up, such as its skills. */
+const NOTE_HEADINGS: Readonly<Record<string, string>> = {
+  [SOURCE_KIND]: 'Passed to the agent from GPT',
+  'subagent-report': 'Report of a subagent',
+}
+
+/** Tools whose calls and results are a model's plans or words, and no evidence. */
+const OPINION_TOOL = /^(todo_write|exit_plan_mode|send_message|report|(create|update|get)_goal|(subagent|codex)(_.+)?)$/
+
+export function parseLog(events: readonly SessionEvent[]): SessionEntry[] {
+  const toolNames = new Map<string, string>()
+  return events.flatMap(({ type, data, surfaceOp }) => {
+    if (typeof surfaceOp === 'object') return []
+    if (type === 'user/message') return parseUserMessage(data as Message)
+    if (type === 'assistant/message') return parseAgentMessage((data as { message: Message }).message, toolNames)
+    return type === 'tool/result' ? parseResult((data as { message: Message }).message, toolNames) : []
+  })
+}
+
+function parseUserMessage({ id: messageId, content, source }: Message): SessionEntry[] {
+  const text = readText(content)
+  if (source.kind === 'user') return [{ messageId, kind: 'user', heading: 'User', text, isOpinion: false }]
+  const heading = NOTE_HEADINGS[source.kind]
+  return heading ? [{ messageId, kind: 'note', heading, text, isOpinion: true }] : []
+}
+
+/** The agent's reasoning is never shared. */
+function parseAgentMessage({ id: messageId, content }: Message, toolNames: Map<string, string>): SessionEntry[] {
+  const text = readText(content)
+  const entries: SessionEntry[] = text.trim()
+    ? [{ messageId, kind: 'agent', heading: 'Agent', text, isOpinion: true }]
+    : []
+  for (const { type, id: callId = '', name = '', arguments: text = '' } of content) {
+    if (type !== 'tool-call') continue
+    toolNames.set(callId, name)
+    entries.push({
+      messageId,
+      kind: 'call',
+      heading: `Call of ${name}`,
+      text,
+      isOpinion: OPINION_TOOL.test(name),
+      callId,
+    })
+  }
+  return entries
+}
+
+function parseResult(message: Message, toolNames: ReadonlyMap<string, string>): SessionEntry {
+  const { id: messageId, content, source } = message
+  const { callId = '' } = source
+  const name = toolNames.get(callId) ?? 'a tool'
+  const heading = `${message.isError || content[0]?.isError ? 'Error from' : 'Result of'} ${name}`
+  return { messageId, kind: 'result', heading, text: readText(content), isOpinion: OPINION_TOOL.test(name), callId }
+}
+
+function readText(blocks: readonly Block[]): string {
+  const texts = blocks.flatMap(({ type, text = '', content = [] }) => {
+    if (type === 'text') return text
+    if (type === 'tool-result') return readText(content)
+    return type === 'image' || type === 'file' ? `(An attached ${type} is not shared.)` : []
+  })
+  return texts.join('\n')
+}

@@ -1,0 +1,192 @@
+// Sharing and relaying, over stand-ins with the shapes that DSH 0.2's source gives a session's log and its agent.
+import { Context } from '@deepseek-ai/cordis'
+import { expect } from 'vitest'
+import { Bridge } from '../../lib/bridge/bridge.ts'
+import { fork } from '../../lib/bridge/conversations/threads.ts'
+import { relay } from '../../lib/bridge/partner/relay.ts'
+import { previewShare } from '../../lib/bridge/partner/share.ts'
+import { retry, send } from '../../lib/bridge/turn/send.ts'
+import { Config, resolveOptions } from '../../lib/config.ts'
+import { SHARE_BUDGET_CHARS } from '../../lib/contract/partner.ts'
+import { parseRequest, RetryRequest, SendRequest } from '../../lib/contract/requests.ts'
+import { dshSessions } from '../../lib/dsh/session/sessions.ts'
+import { addFile, gate, plan, refuse, run, say } from '../../scripted/model.ts'
+import { test as base } from '../support/fixtures.ts'
+
+const sessionId = 'session-1'
+const text = (text) => ({ type: 'text', text })
+
+function createSession(world) {
+  const events = []
+  const told = []
+  const agent = {
+    session: { id: sessionId, header: {} },
+    status: 'idle',
+    followup: (message) => told.push({ by: 'followup', ...message }),
+    steer: (message) => told.push({ by: 'steer', ...message }),
+  }
+  const ctx = new Context()
+  ctx.provide('agents', { get: (id) => (id === sessionId ? agent : undefined) })
+  ctx.provide('sessionQuery', {
+    readSession: async (id) => (id === sessionId ? { events } : Promise.reject(new Error('not found'))),
+  })
+  const sessions = dshSessions(ctx)
+  const bridge = new Bridge(resolveOptions(Config.parse({}), world.env), { env: world.env, insideDsh: true, sessions })
+  const workspace = bridge.workspace(world.workspace)
+  const add = (type, message, surfaceOp: unknown = 'append') => {
+    const identified = { id: `message-${events.length}`, ...message }
+    events.push({ type, surfaceOp, data: type === 'user/message' ? identified : { message: identified } })
+    return identified.id
+  }
+  const start = (fields) => send(workspace, parseRequest(SendRequest, { sessionId, share: 'session', ...fields }))
+  return {
+    bridge,
+    workspace,
+    agent,
+    told,
+    add,
+    user: (words) => add('user/message', { role: 'user', source: { kind: 'user' }, content: [text(words)] }),
+    says: (words) => add('assistant/message', { source: { kind: 'model' }, content: [text(words)] }),
+    tool(name, output) {
+      const callId = `call-${events.length}`
+      add('assistant/message', { content: [{ type: 'tool-call', id: callId, name, arguments: '{}' }] })
+      add('tool/result', { role: 'tool', source: { kind: 'tool', callId }, content: [text(output)] })
+    },
+    start,
+    /** Gives the turn's ids, and the message that the model got. */
+    async ask(message, fields = {}) {
+      const { id: turnId, meta } = await (await start({ message, ...fields })).finished
+      return { turnId, conversationId: meta.conversationId, meta, got: world.model.requests.at(-1).prompt }
+    },
+  }
+}
+
+const test = base.extend<{ session: ReturnType<typeof createSession> }>({
+  session: async ({ world }, use) => {
+    const session = createSession(world)
+    await use(session)
+    await session.bridge.close()
+  },
+})
+
+/** The words in capitals, which is how these tests spell what a session holds. */
+const marks = (got: string) => got.match(/\b[A-Z]{4,}\d*\b/g) ?? []
+
+test('the preview is what is sent, a follow-up gets only what is new, and nothing goes unasked', async ({
+  session,
+}) => {
+  session.add('user/message', { source: { kind: 'agent-instructions' }, content: [text('SETUP')] })
+  session.user('TASK')
+  session.tool('bash', 'OUTPUT')
+  session.tool('todo_write', 'PLAN')
+  session.says('GUESS')
+  const preview = await previewShare(session.workspace, { sessionId, share: 'evidence' })
+  const { conversationId, got } = await session.ask('why?', { share: 'evidence' })
+  expect(got).toBe(`why?\n\n${preview.text}`)
+  expect(marks(got)).toEqual(['TASK', 'OUTPUT'])
+
+  session.user('MORE')
+  expect((await session.ask('unshared', { conversationId, share: null })).got).toBe('unshared')
+  expect(marks((await session.ask('and now?', { conversationId })).got)).toEqual(['PLAN', 'GUESS', 'MORE'])
+  expect((await session.ask('again', { conversationId })).got).toBe('again')
+  expect(await previewShare(session.workspace, { sessionId, share: 'session', conversationId })).toMatchObject({
+    chars: 0,
+  })
+})
+
+test("DSH's compaction neither repeats the session nor passes its summary off as evidence", async ({ session }) => {
+  session.user('TASK')
+  const { conversationId } = await session.ask('first')
+  const summary = { source: { kind: 'user' }, content: [text('SUMMARY')] }
+  session.add('user/message', summary, { op: 'replace', start: 0, end: 0 })
+  session.user('NEXT')
+  expect(marks((await session.ask('second', { conversationId })).got)).toEqual(['NEXT'])
+  expect(marks((await session.ask('afresh', { share: 'evidence' })).got)).toEqual(['TASK', 'NEXT'])
+})
+
+test('a share counts as given only where the model got it', async ({ session, world }) => {
+  session.user('TASK')
+  const { conversationId } = await session.ask('first')
+  session.user('SECOND')
+  world.model.script('failing', refuse('No.'))
+  const { turnId } = await session.ask('failing', { conversationId })
+  session.user('LATER')
+  await (await retry(session.workspace, parseRequest(RetryRequest, { conversationId, turnId }))).finished
+  expect(marks(world.model.requests.at(-1).prompt)).toEqual(['SECOND'])
+
+  const held = gate()
+  world.model.script('stopped', held.wait)
+  const stopped = await session.start({ message: 'stopped', conversationId })
+  await held.reached
+  const queued = await session.start({ message: 'queued', conversationId })
+  stopped.cancel()
+  await queued.finished
+  expect(marks(world.model.received('queued').prompt)).toEqual(['LATER'])
+
+  session.user('FORKED')
+  const forked = await fork(session.workspace, { conversationId })
+  expect(marks((await session.ask('in the fork', { conversationId: forked.conversationId })).got)).toEqual(['FORKED'])
+  const { meta } = await session.ask('anew', { conversationId, newThread: true })
+  expect(marks(meta.material.find(({ kind }) => kind === 'session').text)).toEqual([
+    'TASK',
+    'SECOND',
+    'LATER',
+    'FORKED',
+  ])
+})
+
+test('a long session keeps the task and the latest work within the budget, and says what is cut', async ({
+  session,
+}) => {
+  session.user('TASK')
+  for (let step = 0; step < 200; step++) session.tool('bash', `STEP${step} ${'😀'.repeat(step === 199 ? 90_000 : 900)}`)
+  const { got, meta } = await session.ask('why?')
+  expect(marks(got)).toEqual(expect.arrayContaining(['TASK', 'STEP170', 'STEP199']))
+  expect(marks(got)).not.toContain('STEP0')
+  expect(got.length).toBeLessThan(SHARE_BUDGET_CHARS + 500)
+  const counts = [...got.matchAll(/\[(\d+) characters/g)].map(([, count]) => Number(count))
+  expect(meta.material[0].omittedChars).toBe(counts[0] + counts[1])
+})
+
+test('a share can end at a message, and a wrong one is refused before any quota is spent', async ({
+  session,
+  world,
+}) => {
+  session.user('TASK')
+  const messageId = session.says('ANSWER')
+  session.user('AFTER')
+  await expect(session.start({ message: 'x', sessionId: null })).rejects.toThrow('needs the "sessionId"')
+  await expect(session.start({ message: 'x', sessionId: 'other' })).rejects.toMatchObject({ code: 'not_found' })
+  await expect(session.start({ message: 'x', messageId: 'other' })).rejects.toMatchObject({ code: 'not_found' })
+  expect(world.model.requests).toEqual([])
+  expect(marks((await session.ask('right?', { messageId })).got)).toEqual(['TASK', 'ANSWER'])
+})
+
+test('a reply starts an idle agent and joins a working one, marked as the words of GPT', async ({ session, world }) => {
+  world.model.script('write', addFile('made.txt', 'one'), say('It is written.'))
+  const { conversationId, turnId } = await session.ask('write', { sandbox: 'workspace-write' })
+  const request = { conversationId, turnId, sessionId }
+  expect(await relay(session.workspace, request)).toEqual({ ok: true, delivery: 'started' })
+  session.agent.status = 'running'
+  expect(await relay(session.workspace, request)).toEqual({ ok: true, delivery: 'joined' })
+  const source = { kind: 'codex-bridge', summary: 'From GPT: It is written.' }
+  expect(session.told).toMatchObject([{ by: 'followup', source }, { by: 'steer' }])
+  expect(session.told[0].content[0].text).toMatch(/not the user's.*It is written\..*- add made\.txt \(\+1 -0\)/s)
+
+  await expect(relay(session.workspace, { ...request, sessionId: 'other' })).rejects.toMatchObject({
+    code: 'not_found',
+  })
+  await expect(relay(session.workspace, { ...request, findings: [0] })).rejects.toThrow('has 0 findings')
+})
+
+test('a task that met the usage limit is handed over with its progress and its changes', async ({ session, world }) => {
+  const { conversationId } = await session.ask('BACKGROUND')
+  const limit = ({ response }) =>
+    response.writeHead(429).end(JSON.stringify({ error: { type: 'usage_limit_reached' } }))
+  world.model.script('TASK', plan({ FIRST: 'completed', SECOND: 'pending' }), run('echo half > half.txt'), limit)
+  const { turnId } = await session.ask('TASK', { conversationId, sandbox: 'workspace-write' })
+  await relay(session.workspace, { conversationId, turnId, sessionId })
+  expect(session.told[0].content[0].text).toMatch(
+    /usage limit.*BACKGROUND.*The task:.*TASK.*\[completed] FIRST.*\[pending] SECOND.*echo half.*- add half\.txt/s,
+  )
+})
