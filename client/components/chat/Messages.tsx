@@ -75,7 +75,13 @@ export function Messages({ history, sent }: { readonly history: History; readonl
       </div>
       {!following.value && (
         <div class={css.jump}>
-          <IconButton icon="down" label={t('chat.toEnd')} onClick={toEnd} />
+          {conversation?.waiting ? (
+            <Button icon="down" look="primary" onClick={toEnd}>
+              {t('state.waiting')}
+            </Button>
+          ) : (
+            <IconButton icon="down" label={t('chat.toEnd')} onClick={toEnd} />
+          )}
         </div>
       )}
     </div>

@@ -25,22 +25,22 @@ function Row({ title, facts, mark, current = false, onOpen, children }: RowProps
   const name = title || t('list.untitled')
   return (
     <li class={css.row}>
-      <button
-        type="button"
-        class={css.open}
-        aria-label={name}
-        aria-describedby={factsId}
-        aria-current={current}
-        onClick={onOpen}
-      >
-        <span class={css.title} title={name}>
+      <div class={css.entry}>
+        <button
+          type="button"
+          class={css.open}
+          title={name}
+          aria-describedby={factsId}
+          aria-current={current}
+          onClick={onOpen}
+        >
           {name}
-        </span>
+        </button>
         <span id={factsId} class={css.facts}>
           {mark}
           <span>{facts}</span>
         </span>
-      </button>
+      </div>
       {children}
     </li>
   )

@@ -104,9 +104,11 @@ export function Step({ item, turn }: { readonly item: Item; readonly turn: Pick<
       return <Compaction {...item} />
     case 'reroute':
       return (
-        <Note icon="alert">
-          <Tone of="warning">{t('step.reroute', { from: item.from, to: item.to })}</Tone>
-        </Note>
+        <div class={css.speech}>
+          <Note icon="alert">
+            <Tone of="warning">{t('step.reroute', { from: item.from, to: item.to })}</Tone>
+          </Note>
+        </div>
       )
     case 'goal':
       return <Goal {...item} />
