@@ -2,6 +2,7 @@
 import { type ClientContext, PLUGIN } from './dsh/context.ts'
 import { followLocale } from './dsh/locale.ts'
 import { findFileOpeners } from './dsh/open-file.ts'
+import { joinSession } from './dsh/partner.tsx'
 import { joinRightSidebar } from './dsh/right-sidebar.tsx'
 import { followSession } from './dsh/session.ts'
 import { fillSlots } from './dsh/slots.tsx'
@@ -20,6 +21,7 @@ export function apply(ctx: ClientContext): void {
   joinRightSidebar(ctx, app)
   findFileOpeners(ctx)
   fillSlots(ctx, app)
+  joinSession(ctx, app)
   markTitle(ctx, app)
   ctx.effect(() => app.watch(), `${PLUGIN}: attention`)
 }

@@ -9,6 +9,8 @@ interface Projections {
 interface Session {
   readonly id: string
   readonly cwd?: string
+  readonly running?: boolean
+  readonly updatedAt?: number
   readonly projectionValues?: Projections
   /** How newer releases mark the session on screen. */
   readonly retainedBy?: { readonly mainView?: number }
@@ -22,9 +24,12 @@ export interface SessionList {
   readonly projectionsBySession?: Readonly<Record<string, { readonly values: Projections }>>
 }
 
+export const findShownSession = (list: SessionList): Session | undefined =>
+  Object.values(list.byId).find(({ id, retainedBy }) => id === list.current || retainedBy?.mainView)
+
 /** `null` with no session, and `undefined` until DSH knows. Inside a worktree, `cwd` is not where the session works. */
 export function sessionDirectory(list: SessionList): string | null | undefined {
-  const session = Object.values(list.byId).find(({ id, retainedBy }) => id === list.current || retainedBy?.mainView)
+  const session = findShownSession(list)
   if (!session) return list.phase === 'pending' ? undefined : null
   return (
     list.projectionsBySession?.[session.id]?.values.workingDirectory ??

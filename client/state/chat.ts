@@ -6,6 +6,7 @@ import { PanelError } from './api.ts'
 import { Controls } from './controls.ts'
 import type { Draft } from './draft.ts'
 import { History } from './history.ts'
+import { Sharing } from './partner.ts'
 import { rememberSteer, takeUnreadSteers } from './steers.ts'
 import { identifyBrowser, randomId } from './storage.ts'
 import { Task } from './task.ts'
@@ -27,6 +28,7 @@ export class Chat {
   readonly history: History | undefined
   readonly draft: Draft
   readonly controls: Controls
+  readonly sharing: Sharing
   /** Whatever puts a message on its way: sending, steering and retrying. */
   readonly sending = new Task()
   /** Counts accepted messages, so that the view can go to each. */
@@ -43,6 +45,7 @@ export class Chat {
     this.draft = workspace.draftOf(conversationId)
     const picked = computed(() => ({ ...this.#lastSent.value, ...this.draft.picked.value }))
     this.controls = new Controls(workspace, this.history, picked)
+    this.sharing = new Sharing(workspace, this.history)
   }
 
   /**
@@ -85,6 +88,7 @@ export class Chat {
     await this.draft.loaded
     if (this.draft.empty.value) return
     const { message, requestId } = this.draft
+    const shared = this.sharing.fields
     await this.#start(async () => {
       const settings = await this.controls.settled()
       const content = { message: message.text, images: message.images.map(({ url }) => url) }
@@ -92,6 +96,7 @@ export class Chat {
         ...this.#turnFields(settings, requestId),
         ...options,
         ...content,
+        ...shared,
         conversationId: this.history?.id,
       }
       const { conversationId } = await repeatIfLost(() => this.#workspace.api.post('send', request))
@@ -100,6 +105,7 @@ export class Chat {
         this.draft.removeSent(message, requestId)
         if (this.history || this.#workspace.chat.value !== this) return
         this.draft.moveTo(this.#workspace.draftOf(conversationId))
+        this.sharing.moveTo(conversationId)
         this.#workspace.select(conversationId, settings)
       })
     })

@@ -98,6 +98,7 @@ test('a thread of another provider goes on only in a fork that the user asks for
 
 test('a review of each kind of target opens a conversation', async ({ page, dsh, world }) => {
   await initRepository(world)
+  writeFileSync(join(world.workspace, 'new.js'), 'something to review')
   const panel = await openPanel(page, (await dsh.web()).origin)
 
   const targets = [
@@ -109,7 +110,7 @@ test('a review of each kind of target opens a conversation', async ({ page, dsh,
     world.model.script(sent, say(`Nothing wrong in ${option}.`))
     await panel.choose('Review code')
     await panel.dialog.getByRole('radio', { name: option }).check()
-    if (ref) await panel.dialog.getByRole('textbox').fill(ref)
+    if (ref) await panel.dialog.getByRole('textbox').first().fill(ref)
     await button(panel.dialog, 'Start review').click()
     await expect(panel.turns).toHaveText([new RegExp(`^${shown}.*Nothing wrong in ${option}`)])
     await panel.idle()

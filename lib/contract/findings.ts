@@ -1,6 +1,9 @@
 /** How findings are weighed and written out. The host and the panel share it, so it imports no library. */
 import type { Finding } from './review.ts'
 
+/** The id of the warning that a review gets when Codex's answer was not in that form. */
+export const UNKNOWN_FINDINGS_ID = 'findings-unknown'
+
 /** A finding with no priority is never taken for a minor one. */
 export const isAtLeast = ({ priority }: Finding, gravity: number): boolean => (priority ?? 0) <= gravity
 

@@ -29,7 +29,7 @@ export class CallApprovals {
     // The card has only yes and no. A question comes back to the agent in the result.
     if (ask.kind === 'question' || ask.kind === 'unknown') return 'unattended'
     const wish = describeGrant(ask)
-    const [decision, why] = await this.#request(`Codex asks to ${wish}${describeReason(ask)}`, signal)
+    const [decision, why] = await this.#request(showHidden(`Codex asks to ${wish}${describeReason(ask)}`), signal)
     if (why) this.denials.push(`Denied, because ${why}: Codex asked to ${wish}`)
     return decision
   }
@@ -89,3 +89,7 @@ function describeGrant(ask: Grant): string {
 
 const describeReason = (ask: Grant): string =>
   'reason' in ask && ask.reason ? ` Its reason: ${JSON.stringify(ask.reason)}` : ''
+
+/** A character that hides or reorders text would make the card read as something else than what runs. */
+const showHidden = (text: string): string =>
+  text.replaceAll(/\p{Cf}/gu, (hidden) => `<U+${hidden.codePointAt(0)?.toString(16).toUpperCase()}>`)

@@ -39,10 +39,11 @@ function buildCommand(ctx: Context, bridge: Bridge, texts: Omit<Command, 'handle
     ...texts,
     async handler({ agent, rawInput }) {
       try {
-        const turn = await start(agentWorkspace(ctx, bridge, agent), rawInput.trim(), agent.session.id)
+        const workspace = agentWorkspace(ctx, bridge, agent)
+        const turn = await start(workspace, rawInput.trim(), agent.session.id)
         const news = turn.record.meta.review?.empty ? 'There is nothing to review.' : 'The answer is in GPT Chat.'
-        // The panel finds the conversation by the last line.
-        return { kind: 'success', text: `${news}\n${idLine(turn.conversationId)}` }
+        // The panel finds the conversation by the last two lines.
+        return { kind: 'success', text: `${news}\nworkspace: ${workspace.path}\n${idLine(turn.conversationId)}` }
       } catch (error) {
         return { kind: 'error', text: BridgeError.from(error).message }
       }

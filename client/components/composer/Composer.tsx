@@ -2,6 +2,7 @@
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import { t } from '../../locales/translate.ts'
 import type { Chat } from '../../state/chat.ts'
+import { ShareControl } from '../partner/ShareControl.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { useWatch, useWorkspace } from '../ui/hooks.ts'
 import { AttachButton, Attachments } from './Attachments.tsx'
@@ -55,6 +56,7 @@ export function Composer({ chat }: { readonly chat: Chat }) {
 
   return (
     <div>
+      <ShareControl sharing={chat.sharing} />
       <div class={css.card}>
         <Attachments draft={draft} />
         <div class={css.sizer} data-text={draft.text.value.slice(0, SIZING_CHARS)}>

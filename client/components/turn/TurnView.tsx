@@ -6,10 +6,13 @@ import type { Turn } from '../../../lib/contract/turn.ts'
 import { formatMoment, joinFacts } from '../../locales/format.ts'
 import { t } from '../../locales/translate.ts'
 import type { SendOptions } from '../../state/chat.ts'
+import { Relay } from '../../state/partner.ts'
 import { hasEnded } from '../../state/turns.ts'
 import { Markdown } from '../markdown/Markdown.tsx'
 import { stripCitations } from '../markdown/parse/citations.ts'
-import { describeReview } from '../review/describe.ts'
+import { HandOverButton, RelayButtons, RelayStatus } from '../partner/Relay.tsx'
+import { describeReview, withoutFindings } from '../review/describe.ts'
+import { Findings } from '../review/Findings.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { CopyButton } from '../ui/CopyButton.tsx'
 import { Fold } from '../ui/Fold.tsx'
@@ -62,7 +65,8 @@ interface Props {
 }
 
 export function TurnView({ turn, latest, retried }: Props) {
-  const { chat } = useWorkspace()
+  const { chat, api } = useWorkspace()
+  const relay = useOwn(() => new Relay(api))
   const { state, meta, prompt } = turn
   const retry = (options?: SendOptions): Promise<void> => chat.peek().retry(turn, options)
   const failure = readFailure(turn)
@@ -75,8 +79,9 @@ export function TurnView({ turn, latest, retried }: Props) {
       />
       <div class={css.answer}>
         <Material pieces={meta.material} />
-        <Work turn={turn} />
+        <Work turn={withoutFindings(turn)} />
       </div>
+      {meta.review && state === 'done' && <Findings turn={turn} target={meta.review} relay={relay} />}
       {latest && <OpenQuestions questions={findOpenQuestions(turn.items)} />}
       <Ending turn={turn}>
         {!retried && failure?.code !== 'thread_gone' && (
@@ -85,12 +90,15 @@ export function TurnView({ turn, latest, retried }: Props) {
           </Button>
         )}
         {latest && <Remedies problem={failure} unsent={prompt} resend={retry} />}
+        {latest && <HandOverButton turn={turn} relay={relay} />}
       </Ending>
       <TurnFooter turn={turn}>
+        <RelayButtons turn={turn} relay={relay} />
         {!retried && state === 'cancelled' && (
           <IconButton once icon="retry" label={t('action.retry')} onClick={() => retry()} />
         )}
       </TurnFooter>
+      <RelayStatus relay={relay} />
     </article>
   )
 }

@@ -17,6 +17,7 @@ import { wrapMaterial } from '../turn/material.ts'
 import type { Needs } from '../workspace.ts'
 import { fitToBudget } from './budget.ts'
 import { requireSessions, type SessionEntry } from './sessions.ts'
+import { idLine } from './wording.ts'
 
 export interface SharedSession {
   readonly record: ShareRecord
@@ -89,12 +90,15 @@ function buildMaterial({ record, entries }: SharedSession, turns: readonly Turn[
     Math.max(0, ...records.map(({ messageId }) => countThrough(entries, messageId)))
   const evidenceGiven = countGiven(given)
   const opinionsGiven = countGiven(given.filter((earlier) => earlier.share === 'session'))
-  // The agent's calls into this very conversation hold what GPT has heard and said itself.
+  // The agent's calls into this very conversation, and its replies that were passed on, are nothing new to GPT.
   const ownCalls = new Set(onThread.flatMap(({ meta }) => meta.callId ?? []))
-  const fresh = entries.slice(0, countThrough(entries, record.messageId)).filter(({ isOpinion, callId = '' }, at) => {
-    if (ownCalls.has(callId)) return false
-    return isOpinion ? share === 'session' && at >= opinionsGiven : at >= evidenceGiven
-  })
+  const ownIdLine = onThread[0] && idLine(onThread[0].meta.conversationId)
+  const fresh = entries
+    .slice(0, countThrough(entries, record.messageId))
+    .filter(({ kind, text, isOpinion, callId = '' }, at) => {
+      if (ownCalls.has(callId) || (kind === 'note' && ownIdLine && text.endsWith(ownIdLine))) return false
+      return isOpinion ? share === 'session' && at >= opinionsGiven : at >= evidenceGiven
+    })
   if (fresh.length === 0) return undefined
 
   const { text, omittedChars } = fitToBudget(fresh, SHARE_BUDGET_CHARS)

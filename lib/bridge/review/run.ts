@@ -2,6 +2,7 @@
 import { readFile, realpath, stat } from 'node:fs/promises'
 import { isAbsolute, join, relative, sep } from 'node:path'
 import type { Engine, EngineEvent, TurnSpec } from '../../codex/index.ts'
+import { UNKNOWN_FINDINGS_ID } from '../../contract/findings.ts'
 import type { Finding, ReviewTarget } from '../../contract/review.ts'
 import { errorCode, logOnce } from '../../system/log.ts'
 import { head } from '../../system/text.ts'
@@ -13,7 +14,17 @@ const QUOTED_CHARS = 4000
 const MAX_FILE_BYTES = 4 * 1024 * 1024
 
 const NOTHING_TO_REVIEW = 'There is nothing to review: git finds no changes. Codex was not asked.'
-const NO_FINDINGS_DATA = 'Codex did not answer in the form of a review, so its findings are unknown. Read its reply.'
+const UNKNOWN_FINDINGS: EngineEvent = {
+  type: 'progress',
+  progress: {
+    type: 'item',
+    item: {
+      type: 'warning',
+      id: UNKNOWN_FINDINGS_ID,
+      text: 'Codex did not answer in the form of a review, so its findings are unknown. Read its reply.',
+    },
+  },
+}
 
 export async function* runReview(
   repository: Needs<'path' | 'env'>,
@@ -24,8 +35,7 @@ export async function* runReview(
   if (spec.review?.empty) return yield* answerEmptyReview()
   for await (const event of engine.run(spec, signal)) {
     if (event.type !== 'ended' || event.end.error) yield event
-    else if (event.end.facts.findings === undefined)
-      yield* [{ type: 'warning', text: NO_FINDINGS_DATA } as const, event]
+    else if (event.end.facts.findings === undefined) yield* [UNKNOWN_FINDINGS, event]
     else {
       const findings: Finding[] = []
       for (const finding of event.end.facts.findings) findings.push(await quoteCode(repository, spec.review, finding))

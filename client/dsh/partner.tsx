@@ -1,0 +1,88 @@
+/** Joins the panel to the session beside it: its composer, its messages, and the commands `/gpt` and `/gpt-review`. */
+import { batch } from '@preact/signals'
+import { AskButton } from '../components/partner/AskButton.tsx'
+import { type CommandNode, CommandRow, findConversation } from '../components/partner/CommandRow.tsx'
+import { GateBar } from '../components/review/GateBar.tsx'
+import { t } from '../locales/translate.ts'
+import type { App } from '../state/app.ts'
+import { session } from '../state/partner.ts'
+import { type ClientContext, type Dispose, type Observable, PLUGIN } from './context.ts'
+import { addIsland } from './island.ts'
+import { findShownSession, type SessionList } from './session.ts'
+
+const COMMANDS = ['gpt', 'gpt-review']
+
+interface SessionInput {
+  readonly state: Observable<{ readonly draft: string }>
+  setDraft(text: string): void
+  /** Newer releases can add a quote by themselves. It gives `false` when it could not. */
+  readonly actions?: { insertQuote?(text: string): boolean }
+}
+
+interface Services {
+  readonly sessions: { readonly list: Observable<SessionList>; scope(sessionId: string): unknown }
+  readonly conversation: { readonly input: { for(scope: unknown): SessionInput } }
+}
+
+interface CommandEvents {
+  /** Only the browser in which the command was typed gets this. */
+  on(
+    name: 'command/executed',
+    listener: (sessionId: string, name: string, outcome: CommandNode['outcome']) => void,
+  ): Dispose
+}
+
+export function joinSession(ctx: ClientContext, app: App): void {
+  ctx.inject<Pick<Services, 'sessions'> & CommandEvents>(['sessions'], (ctx) => {
+    followShownSession(ctx, ctx.sessions.list)
+    ctx.on('command/executed', (_sessionId, name, outcome) => {
+      const found = COMMANDS.includes(name) && findConversation(outcome)
+      if (found) app.openConversation(found.workspace, found.conversationId)
+    })
+  })
+  ctx.inject<Services>(['sessions', 'conversation'], (ctx) =>
+    ctx.effect(() => {
+      session.quote.value = (text) =>
+        addQuote(ctx.conversation.input.for(ctx.sessions.scope(session.id.value ?? '')), text)
+      return () => {
+        session.quote.value = undefined
+      }
+    }, `${PLUGIN}: composer`),
+  )
+
+  addIsland(
+    ctx,
+    { name: 'conversation.chat.assistant-actions', id: PLUGIN },
+    (props: { sessionId: string; messageId: string }) => (
+      <AskButton app={app} sessionId={props.sessionId} messageId={props.messageId} />
+    ),
+  )
+  addIsland(ctx, { name: 'conversation.input.dock', id: PLUGIN }, ({ sessionId }: { sessionId: string }) => (
+    <GateBar app={app} sessionId={sessionId} />
+  ))
+  for (const key of COMMANDS) {
+    addIsland(ctx, { name: 'conversation.chat.commandview', key }, ({ node }: { node: CommandNode }) => (
+      <CommandRow app={app} node={node} />
+    ))
+  }
+}
+
+function followShownSession(ctx: ClientContext, list: Observable<SessionList>): void {
+  const follow = (): void =>
+    batch(() => {
+      const shown = findShownSession(list.getSnapshot())
+      session.id.value = shown?.id
+      session.running.value = shown?.running ?? false
+      session.updatedAt.value = shown?.updatedAt ?? 0
+    })
+  ctx.effect(() => list.subscribe(follow), `${PLUGIN}: shown session`)
+  follow()
+}
+
+/** The agent will read this as part of the user's message, so it says whose words these are. */
+export function addQuote(input: SessionInput, text: string): void {
+  const attributed = `${t('relay.quoteHeading')}\n${text.trim()}`
+  if (input.actions?.insertQuote?.(attributed)) return
+  const { draft } = input.state.getSnapshot()
+  input.setDraft(`${draft}${draft && '\n\n'}${attributed.replaceAll(/^/gm, '> ')}\n\n`)
+}
