@@ -53,14 +53,26 @@ lowlight.registerAlias({
 
 type Node = ReturnType<typeof lowlight.highlight>['children'][number]
 
-function draw(node: Node): ComponentChild {
-  if (node.type !== 'element') return node.type === 'text' ? node.value : null
-  // An attribute, because other plugins style highlight.js's class names for the whole page.
+/** Pieces of text, each with the kind of the innermost token that it is in. */
+function flatten(node: Node, kind?: string): { text: string; kind: string | undefined }[] {
+  if (node.type !== 'element') return node.type === 'text' ? [{ text: node.value, kind }] : []
   const [name] = node.properties.className as string[]
-  return h('span', { 'data-token': name?.replace('hljs-', '') }, node.children.map(draw))
+  return node.children.flatMap((child) => flatten(child, name?.replace('hljs-', '')))
 }
 
-export function highlight(code: string, language: string): ComponentChild {
-  if (code.length > MAX_CHARS || !lowlight.registered(language)) return code
-  return lowlight.highlight(language, code).children.map(draw)
+/** One entry for each line of the code. */
+export function highlightLines(code: string, language: string): ComponentChild[] {
+  if (code.length > MAX_CHARS || !lowlight.registered(language)) return code.split('\n')
+  const lines: ComponentChild[][] = [[]]
+  for (const { text, kind } of lowlight.highlight(language, code).children.flatMap((node) => flatten(node))) {
+    for (const [index, part] of text.split('\n').entries()) {
+      if (index > 0) lines.push([])
+      // An attribute, because other plugins style highlight.js's class names for the whole page.
+      if (part) lines.at(-1)?.push(kind ? h('span', { 'data-token': kind }, part) : part)
+    }
+  }
+  return lines
 }
+
+export const highlight = (code: string, language: string): ComponentChild =>
+  highlightLines(code, language).flatMap((line, index) => (index > 0 ? ['\n', line] : [line]))

@@ -1,4 +1,5 @@
 /** All of the panel's strings in English. */
+import { en as changes } from './strings/changes.ts'
 import { en as composer } from './strings/composer.ts'
 import { en as dialogs } from './strings/dialogs.ts'
 import { en as errors } from './strings/errors.ts'
@@ -7,6 +8,6 @@ import { en as panel } from './strings/panel.ts'
 import { en as partner } from './strings/partner.ts'
 import { en as turn } from './strings/turn.ts'
 
-export const en = { ...composer, ...dialogs, ...errors, ...markdown, ...panel, ...partner, ...turn }
+export const en = { ...changes, ...composer, ...dialogs, ...errors, ...markdown, ...panel, ...partner, ...turn }
 
 export type Key = keyof typeof en

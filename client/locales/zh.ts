@@ -1,5 +1,6 @@
 /** All of the panel's strings in Simplified Chinese. */
 import type { Key } from './en.ts'
+import { zh as changes } from './strings/changes.ts'
 import { zh as composer } from './strings/composer.ts'
 import { zh as dialogs } from './strings/dialogs.ts'
 import { zh as errors } from './strings/errors.ts'
@@ -9,6 +10,7 @@ import { zh as partner } from './strings/partner.ts'
 import { zh as turn } from './strings/turn.ts'
 
 export const zh: Record<Key, string> = {
+  ...changes,
   ...composer,
   ...dialogs,
   ...errors,

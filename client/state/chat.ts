@@ -97,7 +97,7 @@ export class Chat {
         ...options,
         ...content,
         ...shared,
-        conversationId: this.history?.id,
+        ...(this.history ? { conversationId: this.history.id } : { worktree: this.draft.picked.value.worktree }),
       }
       const { conversationId } = await repeatIfLost(() => this.#workspace.api.post('send', request))
       batch(() => {

@@ -12,7 +12,7 @@ export interface DraftRecord {
   readonly text: string
   readonly imageIds: readonly string[]
   /** The settings that the user chose for it. */
-  readonly picked: Choices
+  readonly picked: Choices & { readonly worktree?: boolean }
   /** Changes with the text and the images. The host starts one turn for it, however often it is sent. */
   readonly requestId: string
 }

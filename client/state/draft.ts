@@ -1,6 +1,5 @@
 /** An unsent message with the settings chosen for it, saved as it is typed. */
 import { batch, computed, type Signal, signal } from '@preact/signals'
-import type { Choices } from '../../lib/contract/requests.ts'
 import { type Attachment, readImages } from './attachments.ts'
 import { type DraftRecord, DraftStore } from './draft-store.ts'
 import { randomId } from './storage.ts'
@@ -46,7 +45,7 @@ export class Draft {
     this.#save({ text, requestId: randomId() })
   }
 
-  pick(choices: Choices): void {
+  pick(choices: DraftRecord['picked']): void {
     this.#save({ picked: { ...this.picked.value, ...choices } })
   }
 

@@ -1,5 +1,7 @@
 /** The panel's state for one directory: which conversation is open, and what can be done to any of them. */
+
 import { batch, computed, effect, type Signal, signal } from '@preact/signals'
+import type { ChangesResponse } from '../../lib/contract/changes.ts'
 import type { ApproveRequest, Choices } from '../../lib/contract/requests.ts'
 import type { BridgeEvent, Conversation, StatusResponse } from '../../lib/contract/responses.ts'
 import type { Engine } from '../../lib/contract/settings.ts'
@@ -33,7 +35,8 @@ export type Shelf = 'chats' | 'archived' | 'threads'
 
 export type Dialog =
   | { readonly kind: 'review' | 'context' | 'forget' }
-  | { readonly kind: 'rename' | 'promote' | 'delete'; readonly conversation: Conversation }
+  | { readonly kind: 'changes' | 'rename' | 'promote' | 'delete'; readonly conversation: Conversation }
+  | { readonly kind: 'discard'; readonly conversationId: string; readonly changes: ChangesResponse }
 
 export class Workspace {
   readonly directory: string

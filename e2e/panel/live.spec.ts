@@ -111,7 +111,7 @@ test('requests are allowed once, denied and allowed for the chat, and a change s
   ])
   expect(readFileSync(join(world.workspace, 'lines.txt'), 'utf8')).toBe('\n\n')
 
-  const diff = panel.log.locator('section', { hasText: '1 file changed' })
+  const diff = panel.log.locator('section', { hasText: '3 files changed' })
   await diff.getByText('patched.txt').click()
   await expect(diff).toContainText('+a new line')
   await expectAccessible(page)

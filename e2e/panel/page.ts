@@ -32,7 +32,7 @@ export function panelOf(page: Page) {
     library,
     rows: region.getByRole('listitem'),
     dialog: region.getByRole('dialog'),
-    live: region.getByRole('switch'),
+    live: region.getByRole('switch', { name: /^(Live|实时)$/ }),
     title: region.getByRole('heading', { level: 2 }).first(),
     button: (name: string | RegExp) => button(region, name),
     select: (name: string) => region.getByRole('combobox', { name, exact: true }),

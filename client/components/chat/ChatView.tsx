@@ -1,6 +1,8 @@
 /** The open conversation over its composer. Images can be dropped anywhere on it. */
+
 import { useState } from 'preact/hooks'
 import { t } from '../../locales/translate.ts'
+import { Workplace } from '../changes/Workplace.tsx'
 import { Composer } from '../composer/Composer.tsx'
 import { Remedies } from '../turn/Remedies.tsx'
 import { useWorkspace } from '../ui/hooks.ts'
@@ -43,6 +45,7 @@ export function ChatView({ covered }: { readonly covered: boolean }) {
         <ProblemNotice problem={unsent}>
           <Remedies problem={unsent} resend={(options) => chat.send(options)} />
         </ProblemNotice>
+        <Workplace chat={chat} />
         <Composer chat={chat} />
       </div>
     </div>

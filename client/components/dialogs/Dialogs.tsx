@@ -1,10 +1,12 @@
 /** Shows the dialog that the workspace has open, and holds those that only ask one thing. */
+
 import { useLayoutEffect, useState } from 'preact/hooks'
 import { LIMITS } from '../../../lib/contract/limits.ts'
 import type { Conversation, MoveResponse } from '../../../lib/contract/responses.ts'
 import type { Turn } from '../../../lib/contract/turn.ts'
 import { t } from '../../locales/translate.ts'
 import { Query } from '../../state/task.ts'
+import { ChangesDialog, DiscardDialog } from '../changes/lazy.ts'
 import { CommandLine } from '../markdown/CodeBlock.tsx'
 import { Dialog, FormDialog } from '../ui/Dialog.tsx'
 import { Radio, TextField } from '../ui/Fields.tsx'
@@ -26,7 +28,7 @@ function Rename({ id, title }: Conversation) {
 }
 
 /** An older tool's files are never changed, so the dialog reads the turns to see whether there are any. */
-function Delete({ id, title }: Conversation) {
+function Delete({ id, title, worktree }: Conversation) {
   const workspace = useWorkspace()
   const turns = useOwn(() => new Query<readonly Turn[]>())
   useLayoutEffect(() => {
@@ -41,6 +43,7 @@ function Delete({ id, title }: Conversation) {
       <ProblemNotice problem={turns.problem.value} />
       {all && <p>{t(old === 0 ? 'delete.all' : old < all.length ? 'delete.ours' : 'delete.hides', { title })}</p>}
       {old > 0 && <p>{t('delete.oldStay')}</p>}
+      {worktree && <p>{t('worktree.deleted')}</p>}
       <Note>{t('delete.stays')}</Note>
     </FormDialog>
   )
@@ -127,6 +130,10 @@ export function Dialogs() {
       return <Promote {...dialog.conversation} />
     case 'forget':
       return <Forget />
+    case 'changes':
+      return <ChangesDialog {...dialog.conversation} />
+    case 'discard':
+      return <DiscardDialog {...dialog} />
     case 'review':
       return <Review />
     case 'context':

@@ -4,6 +4,7 @@ import { Part, usePart } from '../../lazy/loader/part.tsx'
 import { t } from '../../locales/translate.ts'
 import { CopyButton } from '../ui/CopyButton.tsx'
 import css from './CodeBlock.module.css'
+import colours from './Colours.module.css'
 import { Piece } from './Piece.tsx'
 import { cutCode } from './parse/sections.ts'
 
@@ -15,8 +16,8 @@ interface Props {
 }
 
 function Coloured({ code, language = '' }: Props) {
-  const colours = usePart(highlighter, language !== '')
-  return useMemo(() => colours?.highlight(code, language) ?? code, [colours, code, language])
+  const loaded = usePart(highlighter, language !== '')
+  return useMemo(() => loaded?.highlight(code, language) ?? code, [loaded, code, language])
 }
 
 export function CodeBlock({ code, language = '' }: Props) {
@@ -28,7 +29,7 @@ export function CodeBlock({ code, language = '' }: Props) {
         <CopyButton text={code} label={t('action.copyCode')} />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
-      <pre class={css.code} tabIndex={0}>
+      <pre class={`${css.code} ${colours.tokens}`} tabIndex={0}>
         <code>
           {pieces.map((piece, index) => (
             <Piece key={index} text={piece} index={index} count={pieces.length}>

@@ -21,7 +21,9 @@ export function FileLink({ place: { path, line, position }, text, children }: Pr
   const workspace = useContext(WorkspaceContext)
   const opening = useTask()
   const inside = workspace && pathInside(workspace.directory, path)
-  const opener = inside === undefined ? undefined : findOpener(inside)
+  // In a worktree, a relative path names the worktree's file, and DSH would open the workspace's.
+  const elsewhere = workspace?.chat.value.history?.conversation.value?.worktree && !path.startsWith(workspace.directory)
+  const opener = inside === undefined || elsewhere ? undefined : findOpener(inside)
   const shown = (inside ?? path) + position
   const whole = path + position
   const name = text.replaceAll('`', '').replace(/(?::|#L)[\d:LC-]+$/, '')

@@ -1,4 +1,5 @@
 /** A call to Codex in DSH's own chat: its turn as the host has it, and the way into its conversation. */
+
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks'
 import type { CallResponse } from '../../../lib/contract/responses.ts'
 import type { Turn } from '../../../lib/contract/turn.ts'
@@ -7,6 +8,7 @@ import type { App } from '../../state/app.ts'
 import { CallTranscript, locateCall, type ToolCall } from '../../state/call.ts'
 import { hasEnded } from '../../state/turns.ts'
 import type { Workspace } from '../../state/workspace.ts'
+import { TurnChanges } from '../changes/TurnChanges.tsx'
 import { Markdown } from '../markdown/Markdown.tsx'
 import { outcomeSteps, stepsOf } from '../turn/display.ts'
 import { Ending } from '../turn/Ending.tsx'
@@ -28,12 +30,15 @@ function AgentsView({ call: { result } }: { readonly call: ToolCall }) {
 }
 
 function Summary({ turn }: { readonly turn: Turn }) {
-  const shown = hasEnded(turn) ? outcomeSteps(turn.items) : stepsOf(turn.items).slice(-LATEST_STEPS)
+  const shown = hasEnded(turn)
+    ? outcomeSteps(turn.items, turn.meta.changes?.files.length)
+    : stepsOf(turn.items).slice(-LATEST_STEPS)
   return (
     <>
       {shown.map((item) => (
         <Step key={item.id} item={item} turn={turn} />
       ))}
+      <TurnChanges turn={turn} />
       <Ending turn={turn} />
       <TurnFooter turn={turn} />
     </>

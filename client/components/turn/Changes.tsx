@@ -1,6 +1,8 @@
-/** Changed files, each opening onto its diff where one is known. */
+/** The files of a patch, each opening onto its diff where one is known. A diff that is up for approval is shown whole. */
 import type { FileChange } from '../../../lib/contract/items.ts'
 import { t } from '../../locales/translate.ts'
+import list from '../changes/ChangeList.module.css'
+import { Counts, Total } from '../changes/Counts.tsx'
 import { Fold, Verbatim } from '../ui/Fold.tsx'
 import { Tone } from '../ui/Tone.tsx'
 import css from './Changes.module.css'
@@ -25,15 +27,8 @@ function Diff({ diff }: { readonly diff: string }) {
   )
 }
 
-function Tally({ changes }: { readonly changes: readonly FileChange[] }) {
-  const count = (mark: RegExp): number => changes.reduce((sum, { diff }) => sum + (diff?.match(mark)?.length ?? 0), 0)
-  const [added, removed] = [count(/^\+/gm), count(/^-/gm)]
-  return (
-    <>
-      {added > 0 && <Tone of="success">+{added}</Tone>}
-      {removed > 0 && <Tone of="danger">−{removed}</Tone>}
-    </>
-  )
+function countLines({ diff }: FileChange): { added: number; removed: number } {
+  return { added: diff?.match(/^\+/gm)?.length ?? 0, removed: diff?.match(/^-/gm)?.length ?? 0 }
 }
 
 interface Props {
@@ -47,11 +42,11 @@ export function Changes({ changes, outcome, startOpen }: Props) {
   return changes.map((change) => {
     const name = withHiddenShown(change.movedTo ? `${change.path} → ${change.movedTo}` : change.path)
     const label = (
-      <>
-        {t(`change.${change.kind}`)} <code class={css.path}>{name}</code>
-      </>
+      <span class={list.name}>
+        {t(`change.${change.kind}`)} <code>{name}</code>
+      </span>
     )
-    const aside = outcome ? <Tone of="danger">{outcome}</Tone> : <Tally changes={[change]} />
+    const aside = outcome ? <Tone of="danger">{outcome}</Tone> : <Counts files={[countLines(change)]} />
     return (
       <Fold key={change.path} icon="file" label={label} aside={aside} startOpen={startOpen}>
         {change.diff && <Diff diff={change.diff} />}
@@ -60,15 +55,14 @@ export function Changes({ changes, outcome, startOpen }: Props) {
   })
 }
 
-/** All that a turn changed. */
+/** All that a turn's patches changed. */
 export function TurnDiff({ files }: { readonly files: readonly FileChange[] }) {
-  const title = t(files.length === 1 ? 'change.oneFile' : 'change.files', { count: files.length })
   return (
-    <section class={css.summary}>
-      <p class={css.title}>
-        {title} <Tally changes={files} />
-      </p>
-      <Changes changes={files} />
+    <section class={list.card}>
+      <Total files={files.map(countLines)} />
+      <div>
+        <Changes changes={files} />
+      </div>
     </section>
   )
 }

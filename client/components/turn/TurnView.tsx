@@ -1,4 +1,5 @@
 /** One exchange: the message, the work, the reply, and how it ended. */
+
 import type { Item } from '../../../lib/contract/items.ts'
 import { findOpenQuestions, findReply } from '../../../lib/contract/progress.ts'
 import type { TimelineMessage } from '../../../lib/contract/responses.ts'
@@ -8,6 +9,8 @@ import { t } from '../../locales/translate.ts'
 import type { SendOptions } from '../../state/chat.ts'
 import { Relay } from '../../state/partner.ts'
 import { hasEnded } from '../../state/turns.ts'
+import { AllowWriting } from '../changes/AllowWriting.tsx'
+import { TurnChanges } from '../changes/TurnChanges.tsx'
 import { Markdown } from '../markdown/Markdown.tsx'
 import { stripCitations } from '../markdown/parse/citations.ts'
 import { HandOverButton, RelayButtons, RelayStatus } from '../partner/Relay.tsx'
@@ -51,7 +54,6 @@ function Work({ turn }: { readonly turn: Turn }) {
         steps.map(draw)
       )}
       {!findReply(items) && reply && draw({ type: 'message', id: 'reply', text: reply })}
-      {hasEnded(turn) && items.filter(({ type }) => type === 'diff').map(draw)}
     </>
   )
 }
@@ -83,6 +85,8 @@ export function TurnView({ turn, latest, retried }: Props) {
       </div>
       {meta.review && state === 'done' && <Findings turn={turn} target={meta.review} relay={relay} />}
       {latest && <OpenQuestions questions={findOpenQuestions(turn.items)} />}
+      <TurnChanges turn={turn} />
+      {latest && <AllowWriting turn={turn} />}
       <Ending turn={turn}>
         {!retried && failure?.code !== 'thread_gone' && (
           <Button once icon="retry" onClick={() => retry()}>

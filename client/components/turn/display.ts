@@ -63,11 +63,11 @@ export function findAnswer(items: readonly Item[]): Item[] {
   )
 }
 
-/** What matters of a turn that is over: its answer, what it asked for, and what it changed. */
-export function outcomeSteps(items: readonly Item[]): Item[] {
+/** What matters of a turn that is over: its answer, what it asked for, and patches that no list of changes has. */
+export function outcomeSteps(items: readonly Item[], changedFiles = 0): Item[] {
   const answer = findAnswer(items)
-  const diffs = items.filter(({ type }) => type === 'diff')
+  const listed = changedFiles > 0 || items.some(({ type }) => type === 'diff')
   const matters = (item: Item): boolean =>
-    answer.includes(item) || item.type === 'approval' || (item.type === 'fileChange' && diffs.length === 0)
-  return [...withoutWithheld(items).filter(matters), ...diffs]
+    answer.includes(item) || item.type === 'approval' || (item.type === 'fileChange' && !listed)
+  return withoutWithheld(items).filter(matters)
 }

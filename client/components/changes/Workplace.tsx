@@ -1,0 +1,70 @@
+/** Where the open conversation writes: in the workspace, perhaps beside another writer, or in a worktree of its own. */
+import { t } from '../../locales/translate.ts'
+import type { Chat } from '../../state/chat.ts'
+import { isUnderWay } from '../../state/turns.ts'
+import { Button } from '../ui/Button.tsx'
+import { Switch } from '../ui/Fields.tsx'
+import { useWorkspace } from '../ui/hooks.ts'
+import { Note, Notice } from '../ui/Notice.tsx'
+import css from './ChangeList.module.css'
+import { WorktreeBar } from './lazy.ts'
+
+interface Props {
+  readonly chat: Chat
+}
+
+/** Only a new conversation can be given a worktree. */
+function WorktreeSwitch({ chat: { draft } }: Props) {
+  const on = draft.picked.value.worktree === true
+  return (
+    <div class={css.choice}>
+      <Switch
+        label={t('worktree.name')}
+        hint={t('worktree.hint')}
+        on={on}
+        disabled={false}
+        onFlip={(worktree) => draft.pick({ worktree })}
+      />
+      {on && <Note>{t('worktree.hint')}</Note>}
+    </div>
+  )
+}
+
+function OtherWriter({ chat }: Props) {
+  const workspace = useWorkspace()
+  const { sandbox } = chat.controls.choices.value
+  const other = workspace.conversations.value.find(
+    (row) =>
+      row.id !== chat.history?.id &&
+      isUnderWay(row.state) &&
+      row.sandbox &&
+      row.sandbox !== 'read-only' &&
+      !row.worktree,
+  )
+  if (!other || !sandbox || sandbox === 'read-only') return null
+  const moveOut = (): void => {
+    if (chat.history) workspace.carryOver(undefined)
+    const { draft } = workspace.chat.value
+    draft.pick({ sandbox, ...draft.picked.value, worktree: true })
+    workspace.page.focusWanted.value = true
+  }
+  return (
+    <Notice tone="warning" title={t('writer.title', { title: other.title })} detail={t('writer.detail')}>
+      <Button icon="fork" onClick={moveOut}>
+        {t(chat.history ? 'writer.newChat' : 'writer.useWorktree')}
+      </Button>
+    </Notice>
+  )
+}
+
+export function Workplace({ chat }: Props) {
+  const conversation = chat.history?.conversation.value
+  if (conversation?.worktree) return <WorktreeBar conversation={conversation} />
+  const inWorkspace = chat.history ? conversation !== undefined : !chat.draft.picked.value.worktree
+  return (
+    <>
+      {inWorkspace && !chat.sending.busy.value && <OtherWriter chat={chat} />}
+      {!chat.history && <WorktreeSwitch chat={chat} />}
+    </>
+  )
+}

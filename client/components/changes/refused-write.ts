@@ -1,0 +1,22 @@
+/** Tells whether a read-only turn wanted to write. */
+import type { Item } from '../../../lib/contract/items.ts'
+import type { Turn } from '../../../lib/contract/turn.ts'
+
+/** The words of Codex, and those of Linux, macOS and Windows. */
+const REFUSAL =
+  /read-only (?:sandbox|file system)|\bEROFS\b|operation not permitted|access .{0,300}denied|只读文件系统|拒绝访问/i
+/** GPT is told of the sandbox, so it often explains instead of trying. */
+const EXCUSE =
+  /read-only (?:sandbox|session|environment|workspace|file ?system)|(?:sandbox|session|environment|workspace|file ?system) is (?:\w+ )?\W*read-only|(?:沙箱|环境|工作区|会话|文件系统).{0,8}只读|只读(?:沙箱|环境)/i
+const EXCUSE_CHARS = 4000
+
+function isRefusal(item: Item): boolean {
+  if (item.type === 'fileChange') return item.status === 'declined' || item.status === 'failed'
+  if (item.type === 'command') return item.exitCode !== 0 && REFUSAL.test(item.output)
+  return item.type === 'warning' && REFUSAL.test(item.text)
+}
+
+export function wantedToWrite({ meta, items, reply }: Turn): boolean {
+  if (meta.sandbox !== 'read-only' || meta.review) return false
+  return items.some(isRefusal) || EXCUSE.test(reply.slice(0, EXCUSE_CHARS))
+}

@@ -1,0 +1,216 @@
+// Seeing what a turn changed, undoing it, and keeping writers apart.
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { addFile, gate, run, say } from '../../scripted/model.ts'
+import type { World } from '../../scripted/world.ts'
+import { button, expect, expectAccessible, openPanel, test } from './page.ts'
+
+const WRITING = { config: { sandbox: 'workspace-write' } }
+const CODE = ['// Limits.', ...'abcdefgh'.split('').map((name, at) => `const ${name} = ${at}`), ''].join('\n')
+
+function filesOf({ workspace }: World, files: Record<string, string> = {}) {
+  const write = (name: string, text: string) => writeFileSync(join(workspace, name), text)
+  for (const [name, text] of Object.entries(files)) write(name, text)
+  const read = (name: string) =>
+    existsSync(join(workspace, name)) ? readFileSync(join(workspace, name), 'utf8') : null
+  return { write, read }
+}
+
+const cardOf = (turn) => turn.locator('section', { hasText: /files? changed|No changes/ })
+
+test('a turn shows all that its commands changed, and lines of a diff can be quoted', async ({ page, dsh, world }) => {
+  filesOf(world, { 'app.ts': CODE, 'old.txt': 'a text that moves\n', '.gitignore': '*.log\n' })
+  const commands = [
+    "sed -i 's/b = 1/b = 100/' app.ts",
+    'mv old.txt new.txt',
+    "printf '\\0\\1' > logo.bin",
+    'seq 60000 > rows.txt',
+    'date > build.log',
+  ]
+  world.model.script('edit', run(commands.join('; ')), say('Edited.'))
+  world.model.script('again', run("sed -i 's/b = 100/b = 200/' app.ts; rm rows.txt"), say('Once more.'))
+  const panel = await openPanel(page, (await dsh.web(WRITING)).origin)
+  await panel.ask('edit', 'Edited.')
+  const card = cardOf(panel.turns.first())
+  await expect(card).toContainText('4 files changed +60001−1')
+  await expect(card.locator('summary')).toHaveText([
+    'Edit app.ts+1−1',
+    'Add logo.binbinary',
+    'Rename old.txt → new.txt',
+    'Add rows.txt+60000',
+  ])
+  await expect(card).toContainText(/git ignores changed.*build\.log/)
+
+  await card.getByText('rows.txt').click()
+  await expect(card).toContainText('only its beginning is here')
+  await expect(card.getByRole('option')).toHaveCount(500)
+  await button(card, /^Show more lines/).click()
+  await expect(card.getByRole('option')).toHaveCount(1000)
+  await card.getByText('rows.txt').click()
+
+  await card.getByText('app.ts').click()
+  const added = card.getByRole('option', { name: '+const b = 100' })
+  await expect(added.locator('[data-token]')).toHaveText(['const', '100'])
+  await card.getByRole('option', { name: '-const b = 1' }).click()
+  await added.click({ modifiers: ['Shift'] })
+  await expectAccessible(page)
+  await button(card, 'Quote 2 lines').click()
+  await expect(panel.message).toBeFocused()
+  await page.keyboard.type('again')
+  await page.keyboard.press('Enter')
+  await expect(cardOf(panel.turns.nth(1))).toContainText('2 files changed')
+  expect(world.model.received('again').prompt).toBe('app.ts:3\n```diff\n-const b = 1\n+const b = 100\n```\nagain')
+
+  await panel.choose('Changes')
+  await expect(panel.dialog).toContainText('3 files changed +1−1')
+  await panel.dialog.getByText('app.ts').click()
+  await expect(panel.dialog.getByRole('listbox')).toContainText('-const b = 1+const b = 200')
+  await expectAccessible(page)
+  for (const key of ['End', 'Shift+ArrowUp', 'Enter']) await panel.dialog.getByRole('listbox').press(key)
+  await expect(panel.message).toBeFocused()
+  await expect(panel.message).toHaveValue('app.ts:5-6\n```diff\n const d = 3\n const e = 4\n```\n')
+})
+
+test('Undo takes back a turn or one file, keeps later edits, and says what it could not do', async ({
+  page,
+  dsh,
+  world,
+}) => {
+  const { read, write } = filesOf(world, { 'app.ts': CODE })
+  const edited = CODE.replace('a = 0', 'a = 50')
+  const writing = gate()
+  world.model.script('edit', run("sed -i 's/a = 0/a = 50/' app.ts"), addFile('notes.md', 'hello'), say('Edited.'))
+  world.model.script('hold', say(writing.wait, 'Held.'))
+  const { origin, api } = await dsh.web(WRITING)
+  const panel = await openPanel(page, origin)
+  await panel.ask('edit', 'Edited.')
+  const card = cardOf(panel.turns.first())
+
+  await button(card, 'Undo').dblclick()
+  await expect(button(card, 'Redo')).toBeFocused()
+  await expect(card).toContainText('GPT will be told')
+  expect([read('app.ts'), read('notes.md')]).toEqual([CODE, null])
+  await page.reload()
+  await expect(card.getByText('undone', { exact: true })).toHaveCount(2)
+  await button(card, 'Redo').click()
+  await expect(card).toContainText('Redone.')
+  expect([read('app.ts'), read('notes.md')]).toEqual([edited, 'hello\n'])
+
+  await card.getByText('notes.md').click()
+  await button(card, 'Undo this file').click()
+  await expect(button(card, /^(Undo|Redo)$/)).toHaveCount(2)
+  expect([read('app.ts'), read('notes.md')]).toEqual([edited, null])
+  const [{ id: conversationId }] = (await api.get('list')).conversations
+  const [{ id: turnId }] = (await api.get('read', { id: conversationId })).turns
+  await api.post('redo', { conversationId, turnId })
+  await expect(button(card, 'Redo')).toBeHidden()
+  await expect(card).not.toContainText('GPT will be told')
+
+  await panel.send('hold')
+  await writing.reached
+  await button(card, 'Undo').click()
+  await expect(card.getByRole('alert')).toContainText('A turn can write here now')
+  writing.open()
+  await panel.idle()
+
+  write('app.ts', `${edited}const mine = 1\n`)
+  write('notes.md', 'my own words\n')
+  await button(card, 'Undo').click()
+  await expect(card).toContainText(/Partly undone.*left untouched:notes\.md was changed since/)
+  expect([read('app.ts'), read('notes.md')]).toEqual([`${CODE}const mine = 1\n`, 'my own words\n'])
+  await expectAccessible(page)
+
+  rmSync(join(world.env.DSH_CODEX_BRIDGE_STATE, 'snapshots'), { recursive: true })
+  await page.reload()
+  await expect(card).toContainText(/2 files changed.*The snapshot is gone/)
+  await expect(button(card, /^(Undo|Redo)$/)).toHaveCount(0)
+})
+
+test('a worktree keeps its changes until they are applied, and Discard asks before work is lost', async ({
+  page,
+  dsh,
+  world,
+}) => {
+  const { read } = filesOf(world, { 'app.ts': CODE })
+  world.model.script('first', addFile('one.md', 'one'), say('First.'))
+  world.model.script('second', addFile('two.md', 'two'), say('Second.'))
+  const panel = await openPanel(page, (await dsh.web(WRITING)).origin)
+  const bar = panel.region.getByRole('region', { name: 'Worktree' })
+  const worktree = panel.region.getByRole('switch', { name: 'Worktree' })
+  await worktree.check()
+  await panel.message.fill('first')
+  await page.reload()
+  await expect(worktree).toBeChecked()
+  await panel.ask('first', 'First.')
+  await button(bar, '1 file to apply').click()
+  await expect(panel.dialog).toContainText('Add one.md')
+  await page.keyboard.press('Escape')
+  const path = await bar.locator('code').textContent()
+  expect([read('one.md'), existsSync(join(path, 'one.md'))]).toEqual([null, true])
+  await expectAccessible(page)
+
+  await button(bar, 'Apply').click()
+  await expect(bar).toContainText('Nothing to apply')
+  expect(read('one.md')).toBe('one\n')
+  await button(bar, 'Discard').click()
+  await expect(panel.region).toContainText('The worktree was discarded.')
+  expect(existsSync(path)).toBe(false)
+
+  await panel.ask('second', 'Second.')
+  await button(bar, 'Discard').click()
+  await expect(panel.dialog).toContainText('1 file has changes that were not applied')
+  await button(panel.dialog, 'Cancel').click()
+  expect(existsSync(join(path, 'two.md'))).toBe(true)
+  await button(bar, 'Discard').click()
+  await button(panel.dialog, 'Discard').click()
+  await expect(bar).toBeHidden()
+  expect([read('two.md'), existsSync(path)]).toEqual([null, false])
+})
+
+test('a second writer is told of the first, and is offered a worktree', async ({ page, dsh, world }) => {
+  const { read } = filesOf(world)
+  const writing = gate()
+  world.model.script('refactor', say(writing.wait, 'Refactored.'))
+  world.model.script('mine', addFile('mine.md', 'mine'), say('Mine.'))
+  const { origin, api } = await dsh.web()
+  const panel = await openPanel(page, origin)
+  await api.post('send', { message: 'refactor', sandbox: 'workspace-write', wait: false })
+  await writing.reached
+  const notice = panel.region.getByText('“refactor” is running, and can write in this workspace.')
+  await expect(panel.rows).toHaveCount(1)
+  await expect(notice).toBeHidden()
+  await panel.select('Sandbox').selectOption('workspace-write')
+  await expect(notice).toBeVisible()
+  await expectAccessible(page)
+  await panel.button('Use a worktree').click()
+  await expect(notice).toBeHidden()
+  await panel.ask('mine', 'Mine.')
+  await expect(panel.button('1 file to apply')).toBeVisible()
+  expect(read('mine.md')).toBeNull()
+  writing.open()
+})
+
+test('a refused write can be allowed and retried, but not above the ceiling', async ({ page, dsh, world }) => {
+  const { read } = filesOf(world)
+  const refused = () => [addFile('a.md', 'a'), say('I could not add it: the sandbox is read-only.')]
+  world.model.script('add', ...refused(), addFile('a.md', 'a'), say('Added.'), ...refused())
+  const server = await dsh.web()
+  const panel = await openPanel(page, server.origin)
+  const allow = panel.button('Allow writing and retry')
+  await panel.live.uncheck()
+  await panel.ask('hello')
+  await expect(allow).toBeHidden()
+  await panel.ask('add', 'could not')
+  await expectAccessible(page)
+  await allow.click()
+  await expect(cardOf(panel.turns.last())).toContainText('Add a.md')
+  await expect(panel.select('Sandbox')).toHaveValue('workspace-write')
+  expect(read('a.md')).toBe('a\n')
+
+  await server.stop()
+  await page.goto((await dsh.web({ config: { maxSandbox: 'read-only' } })).origin)
+  await button(page, 'GPT').click()
+  await panel.ask('add', 'could not')
+  await expect(panel.select('Sandbox').getByRole('option')).toHaveText(['Read only'])
+  await expect(allow).toBeHidden()
+})

@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest'
+import { parseDiff, quoteLines } from '../../client/components/changes/diff-lines.ts'
+import { wantedToWrite } from '../../client/components/changes/refused-write.ts'
+
+const lines = parseDiff('@@ -9,3 +20,2 @@ main\n one\r\n--- two\n-three\n+````\n\\ No newline at end of file\n')
+
+test('a line has its number in the new file, and a removed one its number in the old', () => {
+  expect(lines.map(({ kind, number }) => `${kind} ${number ?? ''}`.trim())).toEqual([
+    'hunk',
+    'kept 20',
+    'removed 10',
+    'removed 11',
+    'added 21',
+    'remark',
+  ])
+})
+
+test('a quotation names its lines, and no line of it can close its fence', () => {
+  expect(quoteLines('a.md', lines.slice(2, 4))).toBe('a.md:10-11\n```diff\n--- two\n-three\n```\n')
+  expect(quoteLines('a.md', lines.slice(1, 5))).toBe('a.md:20-21\n`````diff\n one\n--- two\n-three\n+````\n`````\n')
+})
+
+test('only a read-only turn that met its sandbox wanted to write', () => {
+  const wanted = (turn: object) =>
+    wantedToWrite({ meta: { sandbox: 'read-only' }, items: [], reply: '', ...turn } as any)
+  const command = (exitCode: number, output: string) => ({ items: [{ type: 'command', exitCode, output }] })
+  const declined = { items: [{ type: 'fileChange', status: 'declined' }] }
+  const refused = [
+    declined,
+    command(1, "touch: cannot touch 'a': Read-only file system"),
+    command(1, "Access to the path 'C:\\a.txt' is denied."),
+    { reply: 'I can’t edit it, because the workspace is currently `read-only`.' },
+    { reply: '当前环境是只读的，无法修改。' },
+  ]
+  expect(refused.map(wanted)).not.toContain(false)
+  const others = [
+    { ...declined, meta: { sandbox: 'workspace-write' } },
+    command(0, 'docs.md: Read-only file system'),
+    command(1, '2 tests failed'),
+    { reply: 'The property is read-only.' },
+  ]
+  expect(others.map(wanted)).not.toContain(true)
+})
