@@ -1,7 +1,7 @@
 /** Opens a file of the workspace through DSH, in the way that the running release offers. */
 import { signal } from '@preact/signals'
 import { type ClientContext, type Observable, PLUGIN } from './context.ts'
-import type { SessionList } from './session.ts'
+import { findShownSession, type SessionList } from './session.ts'
 
 /** Takes an absolute path. */
 type Opener = (path: string, line: number | undefined) => unknown
@@ -67,10 +67,7 @@ function follow(
 export function findFileOpeners(ctx: ClientContext): void {
   ctx.inject<ViewerServices>(['sessions', 'sidebarRight'], (ctx) => {
     const { sessions, sidebarRight } = ctx
-    const findSession = (): string | undefined => {
-      const { byId, current } = sessions.list.getSnapshot()
-      return Object.values(byId).find(({ id, retainedBy }) => id === current || retainedBy?.mainView)?.id
-    }
+    const findSession = (): string | undefined => findShownSession(sessions.list.getSnapshot())?.id
     const open: Opener = (path, line) => {
       const address = `dsh-resource://file/session/${encodePath(`${findSession()}/${path}`)}`
       return sidebarRight.openResource?.(address, { params: line === undefined ? {} : { line } })
