@@ -69,18 +69,23 @@ function findBlock(source: string): number | undefined {
   return [...paragraph.matchAll(BLOCK_START)].find(({ index }) => readBlock(source.slice(index + 1)))?.index
 }
 
+/** marked asks at every `*` of a paragraph, and the first answer serves for the rest of it. */
+let lastMask = { source: '', masked: '', result: '' }
+
 /** Hides the `*` and `_` of formulas from the search for the end of emphasis. `masked` ends with `source`, masked. */
 export function maskFormulas(source: string, masked: string): string {
+  if (masked === lastMask.masked && lastMask.source.slice(-source.length) === source) return lastMask.result
   const offset = masked.length - source.length
-  let result = masked
+  const parts = [masked.slice(0, offset)]
   let end = 0
   for (const { index, 1: code } of source.matchAll(/(`+)[^`]*\1|\\[([]|\$/g)) {
     const formula = !code && index >= end && readInline(source.slice(index), source.charAt(index - 1))
     if (!formula) continue
+    parts.push(masked.slice(offset + end, offset + index), formula.raw.replace(/[*_]/g, '+'))
     end = index + formula.raw.length
-    result = result.slice(0, offset + index) + formula.raw.replace(/[*_]/g, '+') + result.slice(offset + end)
   }
-  return result
+  lastMask = { source, masked, result: parts.join('') + masked.slice(offset + end) }
+  return lastMask.result
 }
 
 export const formulas: MarkedExtension = {
