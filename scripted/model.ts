@@ -10,7 +10,7 @@ export interface ResponsesBody {
   readonly input: {
     readonly type?: string
     readonly role?: string
-    readonly content?: readonly { readonly text?: string }[]
+    readonly content?: readonly { readonly text?: string; readonly encrypted_content?: string }[]
     readonly output?: unknown
   }[]
 }
@@ -22,7 +22,7 @@ export interface ModelRequest {
   readonly effort: string | undefined
   /** User and assistant texts in order, without what Codex injects. */
   readonly history: string[]
-  /** The latest user message. */
+  /** The latest user message, or a sub-agent's task. */
   readonly prompt: string
 }
 
@@ -37,8 +37,11 @@ export type Step = (output: Output) => unknown
 
 export const USAGE = { input_tokens: 100, output_tokens: 10, total_tokens: 110 }
 
+/** The picture that the model draws: one pixel, in base64. */
+export const PNG = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=='
+
 let lastId = 0
-const nextId = (prefix: string) => `${prefix}_${++lastId}`
+export const nextId = (prefix: string) => `${prefix}_${++lastId}`
 
 /** Streams a message. A function among the parts is awaited before the next part leaves. */
 export const say =
@@ -68,10 +71,10 @@ export const think =
 
 /** Calls a plain function tool. */
 export const callFunction =
-  (name: string, args: object): Step =>
+  (name: string, args: object, namespace?: string): Step =>
   ({ emit }) =>
     emit('response.output_item.done', {
-      item: { type: 'function_call', call_id: nextId('call'), name, arguments: JSON.stringify(args) },
+      item: { type: 'function_call', call_id: nextId('call'), name, namespace, arguments: JSON.stringify(args) },
     })
 
 /** Calls one of Codex's own tools: directly for gpt-5.5, and through JavaScript for newer models. */
@@ -141,13 +144,14 @@ function describe(body: ResponsesBody, authorization: string | undefined): Model
       (item.content ?? []).flatMap(({ text }) => (text === undefined ? [] : { role: item.role, text })),
     )
     .filter(({ text }) => !/^(<\/?[a-z_]+[ >]|# AGENTS\.md)/.test(text))
+  const task = body.input.findLast(({ content }) => content?.[0]?.text?.startsWith('Message Type: NEW_TASK'))
   return {
     body,
     authorization,
     model: body.model,
     effort: body.reasoning?.effort,
     history: messages.map(({ text }) => text),
-    prompt: messages.findLast(({ role }) => role === 'user')?.text ?? '',
+    prompt: task?.content?.[1]?.encrypted_content ?? messages.findLast(({ role }) => role === 'user')?.text ?? '',
   }
 }
 
@@ -158,6 +162,8 @@ export async function startModel(fallback = echo) {
   const requests: ModelRequest[] = []
   const scripts = new Map<string, Step[]>()
   const server = await serveLoopback<ResponsesBody>(async (body, incoming, response) => {
+    if (incoming.url?.includes('/images/'))
+      return void response.end(JSON.stringify({ created: 0, data: [{ b64_json: PNG }] }))
     const request = describe(body, incoming.headers.authorization)
     requests.push(request)
     const id = nextId('resp')

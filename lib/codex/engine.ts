@@ -37,7 +37,14 @@ export interface TurnSpec {
   readonly review: ReviewTarget | undefined
   /** A person is there to approve and to answer. */
   readonly attended: boolean
+  /** The turn may go on on `exec` when the live engine cannot run it. */
+  readonly engineFallback?: boolean
+  /** The turn sends no message, and compacts the thread's history. Only app-server can do that. */
+  readonly compact?: boolean
 }
+
+/** What is known of a turn while the user still types its message. */
+export type WarmSpec = Pick<TurnSpec, 'cwd' | 'threadId' | 'settings' | 'attended'>
 
 export interface Verdict {
   readonly allow: boolean
@@ -58,7 +65,12 @@ export type EngineEvent =
   | { readonly type: 'progress'; readonly progress: Progress }
   /** Codex is making progress that has no step to show. */
   | { readonly type: 'working' }
-  | { readonly type: 'warning'; readonly text: string }
+  /** `isRetry` marks Codex's notice that it asks the model again. One retry can have many of them. */
+  | { readonly type: 'warning'; readonly text: string; readonly isRetry?: boolean }
+  /** The turn goes on on another engine. */
+  | { readonly type: 'engine'; readonly name: EngineName }
+  /** The account's quota has changed. */
+  | { readonly type: 'limits' }
   /** A line for the turn's raw log. */
   | { readonly type: 'output'; readonly stream: OutputStream; readonly line: string }
   /** `withdrawn` aborts when Codex no longer waits for the answer. */

@@ -12,6 +12,7 @@ import {
   type TurnFacts,
   type TurnSpec,
   threadLock,
+  type WarmSpec,
 } from './engine.ts'
 import { runExec } from './exec/engine.ts'
 import type { Catalog } from './inspect/catalog.ts'
@@ -82,6 +83,11 @@ export class Engines {
     return { engine, problem: { reason: 'allow_rules', message } }
   }
 
+  /** Prepares the live engine for a coming message. It spends no quota and records nothing. Never rejects. */
+  warm(spec: WarmSpec): Promise<void> {
+    return this.#liveThreads.warm(spec)
+  }
+
   /** Does `work` while no bridge process has the thread loaded or runs a turn on it. */
   async holdingThread<T>(threadId: string, work: () => Promise<T>, signal: AbortSignal): Promise<T> {
     await this.#liveThreads.release(threadId)
@@ -95,7 +101,9 @@ export class Engines {
   async *#run(name: EngineName, spec: TurnSpec, signal: AbortSignal): AsyncGenerator<EngineEvent, void> {
     // With no effort asked for, only the catalog can tell which one applied. It loads while Codex works.
     if (spec.settings.reasoning === null) void this.#catalog.find(null)
-    const end = yield* catchFailure(this.#driveOnCurrentProvider(this.#drivers[name], spec, signal))
+    const end = yield* catchFailure(
+      this.#driveOnCurrentProvider(this.#drivers[spec.compact ? 'live' : name], spec, signal),
+    )
     const facts = await this.#withDefaultEffort(end.facts)
     const { sandbox } = spec.settings
     if (facts.actualSandbox && facts.actualSandbox !== sandbox) {

@@ -13,14 +13,24 @@ import { type AbandonedTurn, type FoundTurn, findAbandonedTurn } from './threads
 import { type ForkSpec, forkThread, revealThread } from './threads/forks.ts'
 import { ThreadReader } from './threads/reader.ts'
 
-export type { Capabilities, Engine, EngineEvent, OutputStream, Steer, TurnEnd, TurnSpec, Verdict } from './engine.ts'
+export type {
+  Capabilities,
+  Engine,
+  EngineEvent,
+  OutputStream,
+  Steer,
+  TurnEnd,
+  TurnSpec,
+  Verdict,
+  WarmSpec,
+} from './engine.ts'
 export { neverRan } from './engine.ts'
 export { LOGIN_REMEDY } from './failure.ts'
 export type { ForkSpec } from './threads/forks.ts'
 export type { CodexTurn } from './threads/reader.ts'
 
 export class Codex {
-  readonly engines: Pick<Engines, 'get' | 'choose'>
+  readonly engines: Pick<Engines, 'get' | 'choose' | 'warm'>
   readonly catalog: Catalog
   readonly threads: ThreadReader
   readonly #program: CodexProgram

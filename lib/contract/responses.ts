@@ -5,6 +5,7 @@ import type { FileChange, OpenQuestion, Progress } from './items.ts'
 import type { Finding } from './review.ts'
 import type { Engine, Isolation, Mode, Sandbox, Settings } from './settings.ts'
 import type { StoreStatus } from './store.ts'
+import type { Timeline, TimelineMessage } from './timeline.ts'
 import type { Turn, TurnState, Usage } from './turn.ts'
 
 /** Conversations that have the same first `turnIndex` turns, and differ from there on. */
@@ -116,21 +117,7 @@ export interface ChoicesResponse {
   readonly engineProblem: EngineProblem | null
 }
 
-export interface TimelineMessage {
-  readonly role: 'user' | 'assistant'
-  readonly text: string
-  readonly at: number
-  /** It was not sent through the bridge. */
-  readonly external: boolean
-}
-
-/** The thread as Codex has it, oldest first, over the time that the page of turns covers. */
-export interface Timeline {
-  readonly file: string | null
-  readonly messages: readonly TimelineMessage[]
-  /** Why Codex's side is missing: `thread_gone`, for one. */
-  readonly problem?: ErrorBody
-}
+export type { Timeline, TimelineMessage }
 
 export interface ReadResponse extends Conversation {
   /** Oldest first. */

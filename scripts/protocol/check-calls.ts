@@ -13,6 +13,9 @@ interface Responses {
   'thread/resume': v2.ThreadResumeResponse
   'thread/fork': v2.ThreadForkResponse
   'thread/name/set': v2.ThreadSetNameResponse
+  'thread/goal/get': v2.ThreadGoalGetResponse
+  'thread/goal/set': v2.ThreadGoalSetResponse
+  'thread/compact/start': v2.ThreadCompactStartResponse
   'thread/read': v2.ThreadReadResponse
   'thread/list': v2.ThreadListResponse
   'thread/turns/list': v2.ThreadTurnsListResponse

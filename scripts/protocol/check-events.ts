@@ -2,7 +2,8 @@
 import type { z } from 'zod'
 import type { ServerNotification, ServerRequest, v2 } from '../../.local/protocol/index.ts'
 import type { ANSWERS, AskRequest } from '../../lib/codex/live/asks.ts'
-import type { LiveItem, Notification } from '../../lib/codex/live/events.ts'
+import type { Notification } from '../../lib/codex/live/events.ts'
+import type { ThreadItem } from '../../lib/codex/threads/items.ts'
 import type { CheckInput, CheckKinds, CheckSent, NoFault } from './compare.ts'
 
 /** Our schemas read a message's `method` and its `params` as one object. */
@@ -25,6 +26,6 @@ type AnswerFaults = {
 }
 
 export type Notifications = NoFault<CheckMessages<z.input<typeof Notification>, ServerNotification>>
-export type Items = NoFault<CheckKinds<z.input<typeof LiveItem>, v2.ThreadItem, 'item'>>
+export type Items = NoFault<CheckKinds<z.input<typeof ThreadItem>, v2.ThreadItem, 'item'>>
 export type Requests = NoFault<CheckMessages<z.input<typeof AskRequest>, ServerRequest>>
 export type Answers = NoFault<AnswerFaults[keyof typeof ANSWERS]>

@@ -40,7 +40,7 @@ test("app-server's deltas add up to the same reply under any chunking", async ()
   const property = fc.property(texts, cuts, (texts, sizes) => {
     const events = texts.map((delta) => ({ threadId: 't', itemId: 'm', delta }))
     const progress = linesOf(events, '\n', sizes).map((line) =>
-      parseNotification('item/agentMessage/delta', JSON.parse(line), { threadId: 't', cwd: '/' }),
+      parseNotification('item/agentMessage/delta', JSON.parse(line), '/'),
     )
     expect(replyOf((progress as any[]).reduce(applyProgress, []))).toBe(texts.join(''))
   })

@@ -1,4 +1,6 @@
 /** A whole conversation as one document, with what was said outside the bridge in its place. */
+import type { Item } from '../../contract/items.ts'
+import { findReply } from '../../contract/progress.ts'
 import type { ExportRequest } from '../../contract/requests.ts'
 import type { ReadResponse } from '../../contract/responses.ts'
 import type { Turn } from '../../contract/turn.ts'
@@ -31,9 +33,13 @@ export function toMarkdown({ id, title, threadId, turns, codexTimeline }: ReadRe
   const external = (codexTimeline?.messages ?? []).filter((message) => message.external)
   const entries = [
     ...turns.map((turn) => ({ at: turn.at, blocks: turnToBlocks(turn) })),
-    ...external.map(({ role, text, at }) => ({
+    ...external.map(({ role, text, at, steps = [] }) => ({
       at,
-      blocks: [heading(role === 'user' ? 'You' : 'GPT', new Date(at).toISOString(), 'outside the bridge'), text],
+      blocks: [
+        heading(role === 'user' ? 'You' : 'GPT', new Date(at).toISOString(), 'outside the bridge'),
+        stepsToBlock(steps),
+        text,
+      ],
     })),
   ].sort((a, b) => a.at - b.at)
   const problem = codexTimeline?.problem
@@ -47,8 +53,7 @@ export function toMarkdown({ id, title, threadId, turns, codexTimeline }: ReadRe
 }
 
 function turnToBlocks({ at, state, prompt, reply, items, meta, damaged }: Turn): (string | undefined)[] {
-  const lastMessage = items.findLast((item) => item.type === 'message' && item.text === reply)
-  const steps = items.flatMap((item) => (item === lastMessage ? [] : (describeStep(item) ?? [])))
+  const replyItem = findReply(items)
   return [
     heading('You', new Date(at).toISOString()),
     prompt,
@@ -58,11 +63,18 @@ function turnToBlocks({ at, state, prompt, reply, items, meta, damaged }: Turn):
       meta.actualEffort ?? meta.reasoning,
       state === 'done' ? null : state,
     ),
-    // Indented, a step is code whatever it holds.
-    steps.join('\n').replaceAll(/^(?=.)/gm, '    '),
+    stepsToBlock(items.filter((item) => item !== replyItem)),
     reply,
     ...[meta.error, damaged].map((fault) => fault && `> ${fault.replaceAll('\n', ' ')}`),
   ]
+}
+
+/** Indented, a step is code whatever it holds. */
+function stepsToBlock(steps: readonly Item[]): string {
+  return steps
+    .flatMap((item) => describeStep(item) ?? [])
+    .join('\n')
+    .replaceAll(/^(?=.)/gm, '    ')
 }
 
 const heading = (...parts: (string | null)[]): string => `## ${parts.filter(Boolean).join(' · ')}`

@@ -3,7 +3,9 @@ import type { CodexTurn } from '../../codex/index.ts'
 import { BridgeError } from '../../contract/errors.ts'
 import type { Conversation, Timeline } from '../../contract/responses.ts'
 import { isUnfinished } from '../../contract/turn.ts'
-import { promptHash, type TurnDigest, type TurnPage } from '../../store/store.ts'
+import { type ExternalText, promptHash, type TurnDigest, type TurnPage } from '../../store/store.ts'
+import { logged } from '../../system/log.ts'
+import { describeStep } from '../events/narration.ts'
 import type { Needs } from '../workspace.ts'
 
 /** Never rejects: our own records open whatever state Codex is in. */
@@ -14,29 +16,37 @@ export async function readTimeline(
 ): Promise<Timeline> {
   if (threadId === null) return { file: null, messages: [] }
   try {
-    const [{ file }, theirs] = await Promise.all([
-      codex.threads.read(threadId),
-      codex.threads.turns(threadId, span.from),
-    ])
-    const isOurs = matcher(await store.digests(id))
-    const messages = theirs
-      .filter(({ startedAt }) => startedAt < span.to)
-      .flatMap((turn) => {
-        const external = !isOurs(turn)
-        return turn.messages.map((message) => ({ ...message, external }))
-      })
-    return { file, messages }
+    const [{ file, cwd }, digests] = await Promise.all([codex.threads.read(threadId), store.digests(id)])
+    const isOurs = matcher(digests)
+    const outside = new Set<string>()
+    const isWanted = (turn: CodexTurn): boolean => {
+      if (turn.startedAt < span.to && !isOurs(turn)) outside.add(turn.id)
+      return outside.has(turn.id)
+    }
+    const all = await codex.threads.turns(threadId, span.from, { cwd, isWanted })
+    const turns = all.filter(({ startedAt }) => startedAt < span.to)
+    const texts = turns.filter((turn) => outside.has(turn.id)).map(toSearchText)
+    await store.saveExternalText(id, texts).catch(logged('A turn made in Codex could not be kept for search'))
+    const messages = turns.flatMap((turn) =>
+      turn.messages.map((message) => ({ ...message, external: outside.has(turn.id) })),
+    )
+    return { file, cwd, messages }
   } catch (error) {
     return { file: null, messages: [], problem: BridgeError.from(error).toJSON() }
   }
+}
+
+function toSearchText({ id, startedAt, messages }: CodexTurn): ExternalText {
+  const texts = messages.flatMap(({ text, steps = [] }) => [...steps.map(describeStep), text])
+  return { id, at: startedAt, text: texts.filter(Boolean).join('\n\n') }
 }
 
 /** Old records, reviews and running turns lack Codex's id of the turn, and are known by their prompt or their time. */
 function matcher(ours: readonly TurnDigest[]): (turn: CodexTurn) => boolean {
   const ids = new Set(ours.map(({ codexTurnId }) => codexTurnId))
   const unnamed = new Set(ours.filter(({ codexTurnId }) => codexTurnId === null))
-  return ({ id, startedAt, messages }) => {
-    if (ids.has(id)) return true
+  return ({ id, rootId, startedAt, messages }) => {
+    if (ids.has(id) || ids.has(rootId)) return true
     const asked = promptHash(messages[0]?.text ?? '')
     for (const turn of unnamed) {
       const during = startedAt >= turn.at && (isUnfinished(turn.state) || startedAt <= turn.endedAt + 1000)

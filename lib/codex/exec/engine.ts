@@ -1,77 +1,84 @@
 /** The default engine: one `codex exec` for each turn. */
-import { BridgeError } from '../../contract/errors.ts'
-import { Channel } from '../../system/channel.ts'
+import { stat } from 'node:fs/promises'
 import { shieldBom } from '../../system/text.ts'
 import type { Driver, EngineEvent, TurnSpec } from '../engine.ts'
-import { codexFailure } from '../failure.ts'
 import { describeLeftovers } from '../launch/marks.ts'
 import type { CodexProgram } from '../launch/program.ts'
 import { readReviewFacts } from '../review/findings.ts'
 import { buildReviewPrompt } from '../review/request.ts'
-import { findRollout, readTurnFacts, watchRollout } from '../threads/rollout.ts'
+import { describeRefusals } from '../threads/refusals.ts'
+import { findRollout, readFactsSince, sumUsage } from '../threads/rollout.ts'
 import { buildExecInvocation } from './args.ts'
-import { type ExecEvent, parseExecLine } from './events.ts'
+import { RolloutFollower } from './follower.ts'
+import { endsWithGoalTurn, GOAL_NOT_FOLLOWED, settleGoal } from './goals.ts'
+import { ExecTurn, showStep } from './turn.ts'
 
 /** The caller holds the thread's lock. */
 export async function* runExec(program: CodexProgram, spec: TurnSpec, signal: AbortSignal): ReturnType<Driver> {
+  const { home } = program
+  const { cwd } = spec
   signal.throwIfAborted()
   yield { type: 'started' }
-  const startedAt = Date.now()
-  const launch = await program.isolatedLaunch(spec.cwd, spec.settings.isolate)
+  const launch = await program.isolatedLaunch(cwd, spec.settings.isolate)
+  const earlier = spec.threadId === null ? undefined : await findRollout(home, spec.threadId)
+  if (spec.threadId && earlier && (await endsWithGoalTurn(earlier))) {
+    const settled = await settleGoal(program, cwd, spec.threadId)
+    if (settled?.wasActive) yield showStep(settled.goal)
+  }
+  const resumed = earlier === undefined ? undefined : { path: earlier, size: (await stat(earlier)).size }
   signal.throwIfAborted()
 
-  const codex = program.start(buildExecInvocation(spec, launch, program.home))
-  const events = new Channel<EngineEvent | ExecEvent>()
-  codex.reportOutput((event) => events.send(event))
-  codex.lines.on('stdout', (line) => {
-    const event = parseExecLine(line, spec.cwd)
-    if (event) events.send(event)
-  })
-  void codex.exited.then(() => events.close())
+  const startedAt = Date.now()
+  const codex = program.start(buildExecInvocation(spec, launch, home))
+  const follower = new RolloutFollower({ home, cwd, startedAt, resumed })
+  const turn = new ExecTurn(codex, spec, follower, signal)
   const stop = (): void => void codex.stop()
   signal.addEventListener('abort', stop)
   codex.input.end(spec.review ? buildReviewPrompt(spec.review, spec.prompt) : shieldBom(spec.prompt))
-
-  let threadId: string | undefined
-  let completed = false
-  let usedTools = false
-  let error: BridgeError | undefined
-  // `exec` prints nothing while the model waits for a long command, but the rollout still grows.
-  const stopWatching = watchRollout(
-    program.home,
-    () => threadId,
-    () => events.send({ type: 'working' }),
-  )
   try {
-    for await (const event of events) {
-      if (event.type === 'completed') completed = true
-      else if (event.type === 'failed') error ??= codexFailure(event.text)
-      else if (event.type === 'thread' && event.threadId !== (spec.threadId ?? event.threadId)) {
-        const message = `Codex began a new thread where it was to continue ${spec.threadId}. Start a new chat.`
-        error = new BridgeError('thread_gone', message)
-        stop()
-      } else {
-        if (event.type === 'thread') threadId = event.threadId
-        usedTools ||=
-          event.type === 'progress' && event.progress.type === 'item' && event.progress.item.type !== 'message'
-        yield event
-      }
-    }
+    yield* turn.events()
   } finally {
-    stopWatching()
     signal.removeEventListener('abort', stop)
-    if (!completed || error || signal.aborted) await codex.stop()
+    if (!turn.completed || turn.error || signal.aborted) await codex.stop()
   }
 
   const exit = await codex.exited
-  if (!completed || (exit.exitCode !== 0 && !signal.aborted)) error ??= codex.explain(exit)
+  const { threadId, reroutedTo } = turn
+  const hasFailed = !turn.completed || (exit.exitCode !== 0 && !signal.aborted)
+  const error = turn.error ?? (hasFailed ? codex.explain(exit) : undefined)
   if (error) await codex.stop()
-  const leftovers = !error && usedTools && (await describeLeftovers(codex.mark))
+  const leftovers = !error && turn.usedTools && (await describeLeftovers(codex.mark))
   if (leftovers) yield { type: 'warning', text: leftovers }
 
-  const rollout = threadId && (await findRollout(program.home, threadId))
+  const agentUsage = await follower.agents.finish(startedAt)
+  yield* follower.takeSteps().map(showStep)
+  if (!error) yield* explainAgents(follower)
+  const settled = threadId && follower.sawGoal ? await settleGoal(program, cwd, threadId) : undefined
+  if (settled) yield showStep(settled.goal)
+  if (settled?.wasActive && !error) yield { type: 'warning', text: GOAL_NOT_FOLLOWED }
+
+  const rollout = threadId && (await findRollout(home, threadId))
+  if (error && spec.threadId === null && !rollout)
+    return { ...exit, error, facts: { threadId: null }, unreadSteers: [] }
   // A review works in a child thread, so this thread's usage and model are not the review's.
-  const facts = spec.review ? await readReviewFacts(rollout, spec.cwd) : await readTurnFacts(rollout, startedAt)
-  const isUnsaved = error && spec.threadId === null && !rollout
-  return { ...exit, error, facts: isUnsaved ? { threadId: null } : facts, unreadSteers: [] }
+  if (spec.review) return { ...exit, error, facts: await readReviewFacts(rollout, cwd), unreadSteers: [] }
+  const [own, refusals] = await Promise.all([readFactsSince(rollout, startedAt), describeRefusals(rollout, startedAt)])
+  for (const text of refusals) yield { type: 'warning', text }
+  const facts = { ...own, usage: sumUsage([own.usage, agentUsage]), ...(reroutedTo && { actualModel: reroutedTo }) }
+  return { ...exit, error, facts, unreadSteers: [] }
+}
+
+/** Says where the account of a sub-agent is not whole. */
+function* explainAgents({ agents, agentsWithSteps }: RolloutFollower): Generator<EngineEvent, void> {
+  for (const { id, name, status } of agents.all) {
+    if (status === 'running' || status === 'stopped') {
+      const text = `The sub-agent ${name} was stopped before it had finished, and its last step may be missing. On the exec engine a sub-agent ends with its turn.`
+      yield { type: 'warning', text }
+    } else if (status === 'completed' && !agentsWithSteps.has(id)) {
+      yield {
+        type: 'warning',
+        text: `This Codex does not record the steps of the sub-agent ${name}, so they are not shown.`,
+      }
+    }
+  }
 }

@@ -7,7 +7,8 @@ import { tryJson } from '../../system/json.ts'
 import { logOnce } from '../../system/log.ts'
 import type { EngineEvent } from '../engine.ts'
 import { innerSentence } from '../failure.ts'
-import { AnyItem, Status, shortPath, toolStep, unknownStep } from '../steps.ts'
+import { AnyItem, McpCall, mcpStep, Status, searchStep, shortPath, toolStep, unknownStep, WebSearch } from '../steps.ts'
+import type { AgentCall } from '../threads/items.ts'
 
 const id = z.string()
 
@@ -28,15 +29,16 @@ const ExecItem = z.discriminatedUnion('type', [
     changes: z.array(z.object({ path: z.string(), kind: z.enum(['add', 'delete', 'update']).catch('update') })),
     status: Status,
   }),
+  McpCall.extend({ type: z.literal('mcp_tool_call') }),
+  WebSearch.extend({ type: z.literal('web_search') }),
   z.object({
-    type: z.literal('mcp_tool_call'),
+    type: z.literal('collab_tool_call'),
     id,
-    server: z.string(),
     tool: z.string(),
-    arguments: z.unknown().optional(),
+    prompt: z.string().nullish(),
+    receiver_thread_ids: z.array(z.string()),
     status: Status,
   }),
-  z.object({ type: z.literal('web_search'), id, query: z.string() }),
   z.object({
     type: z.literal('todo_list'),
     id,
@@ -55,8 +57,10 @@ const ExecLine = z.discriminatedUnion('type', [
 
 export type ExecEvent =
   | Extract<EngineEvent, { type: 'thread' | 'progress' | 'warning' }>
+  | { readonly type: 'error'; readonly text: string }
   | { readonly type: 'failed'; readonly text: string }
   | { readonly type: 'completed' }
+  | AgentCall
 
 export function parseExecLine(text: string, cwd: string): ExecEvent | undefined {
   const line = tryJson(ExecLine, text)
@@ -76,10 +80,15 @@ export function parseExecLine(text: string, cwd: string): ExecEvent | undefined 
     case 'turn.failed':
       return { type: 'failed', text: line.error.message }
     case 'error':
-      return { type: 'warning', text: innerSentence(line.message) }
+      if (!line.message.startsWith('Reconnecting')) return { type: 'error', text: innerSentence(line.message) }
+      return { type: 'warning', text: innerSentence(line.message), isRetry: true }
     default: {
       const completed = line.type === 'item.completed'
       const { data } = ExecItem.safeParse(line.item)
+      if (data?.type === 'collab_tool_call' && data.status !== 'failed') {
+        const isSpawn = data.tool === 'spawn_agent'
+        return { type: 'agents', threadIds: data.receiver_thread_ids, isSpawn, task: data.prompt ?? undefined }
+      }
       const item = data ? translateItem(data, completed, cwd) : unknownStep(line.item, completed)
       return { type: 'progress', progress: { type: 'item', item } }
     }
@@ -93,8 +102,11 @@ function translateItem(item: z.infer<typeof ExecItem>, completed: boolean, cwd: 
       return { type: 'message', id, text: item.text }
     case 'reasoning':
       return { type: 'reasoning', id, text: item.text }
-    case 'error':
+    case 'error': {
+      const [, from, to] = /^model rerouted: (\S+) -> (\S+)/.exec(item.message) ?? []
+      if (from && to) return { type: 'reroute', id: 'reroute', from, to }
       return { type: 'warning', id, text: innerSentence(item.message) }
+    }
     case 'command_execution': {
       const { command, status, exit_code: exitCode = null } = item
       return { type: 'command', id, command, ...clipOutput(item.aggregated_output ?? ''), exitCode, status }
@@ -104,9 +116,11 @@ function translateItem(item: z.infer<typeof ExecItem>, completed: boolean, cwd: 
       return { type: 'fileChange', id, changes, status: item.status }
     }
     case 'mcp_tool_call':
-      return toolStep(id, `${item.server}.${item.tool}`, item.arguments, item.status)
+      return mcpStep(item)
     case 'web_search':
-      return toolStep(id, 'web_search', item.query, completed ? 'completed' : 'running')
+      return searchStep(item, completed)
+    case 'collab_tool_call':
+      return toolStep(id, item.tool, item.prompt ?? '', item.status)
     case 'todo_list': {
       const steps = item.items.map((step) => ({
         text: step.text,

@@ -1,95 +1,193 @@
-/** Listens to app-server for the length of one turn, and sends on what it says as the engine's events. */
-import type { FileChange, Item } from '../../contract/items.ts'
-import { clipOutput } from '../../contract/progress.ts'
+/**
+ * Listens to app-server for the length of one of our turns, and sends on what it says as the engine's events. That can
+ * be many turns of Codex's: the message's own, those of a goal, and those of sub-agents.
+ */
+import { EventEmitter, once } from 'node:events'
 import type { Channel } from '../../system/channel.ts'
 import type { Listener, ServerRequest } from '../app-server/client.ts'
 import type { EngineEvent, Verdict } from '../engine.ts'
-import { buildAnswer, parseAsk } from './asks.ts'
-import { parseNotification, type ThreadScope } from './events.ts'
+import { innerSentence } from '../failure.ts'
+import { SubAgents } from '../threads/agents.ts'
+import type { GoalStep } from '../threads/goals.ts'
+import { parseAsk } from './asks.ts'
+import { type Failure, type LiveEvent, parseNotification } from './events.ts'
+import { LiveSteps } from './steps.ts'
 
-/** A command can print megabytes a second, of which only the end is ever shown. */
-const OUTPUT_BATCH_MS = 40
+export interface ThreadScope {
+  readonly home: string
+  readonly threadId: string
+  readonly cwd: string
+}
 
 export class TurnListener implements Listener {
   /** How many of the user's messages Codex has read: the prompt, and then the steers. */
   messagesRead = 0
-  usedTools = false
-  /** The ids of the commands that have begun and not ended. */
-  readonly openCommands = new Set<string>()
+  /** Why the thread's own last turn did not complete. */
+  failure: Failure | undefined
+  /** The id of the turn that runs now in each thread, the sub-agents' too. */
+  readonly runningTurns = new Map<string, string>()
+  /** The thread's own turns, oldest first. */
+  readonly turnIds = new Set<string>()
+  readonly steps: LiveSteps
+  readonly agents: SubAgents
   readonly #events: Channel<EngineEvent>
   readonly #scope: ThreadScope
-  readonly #end = Promise.withResolvers<{ readonly failure: string | undefined }>()
-  readonly #patches = new Map<string, FileChange[]>()
+  readonly #changes = new EventEmitter<{ change: [] }>()
   readonly #openRequests = new Map<string | number, AbortController>()
-  readonly #unsentOutput = new Map<string, string>()
-  #timer: NodeJS.Timeout | undefined
-
-  /** Resolves when Codex has ended the turn, with what went wrong if anything did. */
-  readonly ended = this.#end.promise
+  readonly #warnings = new Set<string>()
+  /** Codex announces the error that fails a turn before the turn's end, which repeats it. */
+  #lastError: string | undefined
+  #firstTurnEnded = false
+  #goal: GoalStep | undefined
+  #limits: string | undefined
 
   constructor(events: Channel<EngineEvent>, scope: ThreadScope) {
     this.#events = events
     this.#scope = scope
+    this.steps = new LiveSteps((progress) => events.send({ type: 'progress', progress }))
+    this.agents = new SubAgents(scope.home, (item) => this.steps.show(item))
+  }
+
+  get hasRunningAgents(): boolean {
+    return this.agents.all.some(({ status }) => status === 'running')
+  }
+
+  get isWorking(): boolean {
+    return !this.#firstTurnEnded || this.runningTurns.has(this.#scope.threadId) || this.hasRunningAgents
+  }
+
+  get hasActiveGoal(): boolean {
+    return this.#goal?.state === 'active'
+  }
+
+  /** Resolves to `false` when `timeoutMs` passed first. */
+  async until(condition: () => boolean, timeoutMs?: number): Promise<boolean> {
+    const signal = timeoutMs === undefined ? undefined : AbortSignal.timeout(timeoutMs)
+    while (!condition() && !signal?.aborted) await once(this.#changes, 'change', { signal }).catch(() => 'timed out')
+    return condition()
   }
 
   notification(method: string, params: unknown): void {
-    const event = parseNotification(method, params, this.#scope)
+    const event = parseNotification(method, params, this.#scope.cwd)
     if (event === undefined) return
-    switch (event.type) {
-      case 'messageRead':
-        this.messagesRead++
-        break
-      case 'warning':
-        this.#events.send(event)
-        break
-      case 'withdrawn':
-        this.#openRequests.get(event.requestId)?.abort()
-        break
-      case 'ended':
-        this.#end.resolve(event)
-        break
-      case 'outputDelta': {
-        const { itemId, text } = event
-        this.#unsentOutput.set(itemId, clipOutput((this.#unsentOutput.get(itemId) ?? '') + text).output)
-        this.#timer ??= setTimeout(() => this.#sendOutput(), OUTPUT_BATCH_MS)
-        break
-      }
-      default:
-        if (event.type === 'item') this.#remember(event.item)
-        this.#sendOutput()
-        this.#events.send({ type: 'progress', progress: event })
-    }
+    const { threadId = this.#scope.threadId } = event
+    if (event.type === 'withdrawn') this.#openRequests.get(event.requestId)?.abort()
+    else if (threadId === this.#scope.threadId) this.#followThread(event, threadId)
+    else this.#followAgent(event, threadId)
+    this.#changes.emit('change')
   }
 
   async request(request: ServerRequest): Promise<object | undefined> {
     const withdrawal = new AbortController()
     this.#openRequests.set(request.id, withdrawal)
-    const ask = parseAsk(request, this.#patches)
+    const { ask, reply } = parseAsk(request, {
+      patches: this.steps.patches,
+      findAgentName: (threadId) => this.agents.get(threadId)?.name,
+    })
     const verdict = await new Promise<Verdict>((answer) =>
       this.#events.send({ type: 'ask', ask, withdrawn: withdrawal.signal, answer }),
     )
     this.#openRequests.delete(request.id)
-    return buildAnswer(request.method, verdict)
+    return reply(verdict)
+  }
+
+  /** Codex repeats a goal each time it counts the goal's tokens, and names an old one when it loads the thread. */
+  showGoal(goal: GoalStep): void {
+    if (goal.state === this.#goal?.state && goal.objective === this.#goal.objective) return
+    this.#goal = goal
+    this.steps.show(goal)
+  }
+
+  /** Each text once. */
+  warn(text: string): void {
+    if (!this.#warnings.has(text)) this.#events.send({ type: 'warning', text })
+    this.#warnings.add(text)
   }
 
   close(): void {
-    this.#sendOutput()
+    this.steps.flush()
     for (const withdrawal of this.#openRequests.values()) withdrawal.abort()
   }
 
-  #remember(item: Item): void {
-    this.usedTools ||= item.type !== 'message'
-    if (item.type === 'fileChange') this.#patches.set(item.id, item.changes)
-    else if (item.type === 'command' && item.status === 'running') this.openCommands.add(item.id)
-    else this.openCommands.delete(item.id)
+  #followThread(event: LiveEvent, threadId: string): void {
+    switch (event.type) {
+      case 'turnStarted':
+        this.runningTurns.set(threadId, event.turnId)
+        this.turnIds.add(event.turnId)
+        break
+      case 'turnEnded':
+        this.runningTurns.delete(threadId)
+        this.#firstTurnEnded = true
+        this.failure ??= event.failure
+        this.#replaceError(undefined, event.failure?.text)
+        break
+      case 'item': {
+        const { item } = event
+        // An interruption makes Codex write a waiting steer into the thread, but the model is not asked any more.
+        if (item.type === 'userMessage') this.messagesRead += Number(event.completed && !this.steps.isStopping)
+        else if (item.type === 'agents') this.agents.noteCall(item, threadId)
+        else if (item.type === 'diff' && this.turnIds.size <= 1) this.steps.show({ ...item, id: 'diff' })
+        else this.steps.show(item)
+        break
+      }
+      case 'delta':
+      case 'reasoningDelta':
+      case 'outputDelta':
+        this.steps.addText({ type: event.type, itemId: event.itemId, text: event.text })
+        break
+      case 'goal': {
+        const goal = event.goal ?? (this.#goal && { ...this.#goal, state: 'cleared' })
+        if (goal && (this.#goal || goal.state === 'active')) this.showGoal(goal)
+        break
+      }
+      case 'retry':
+        this.steps.takeBackOpenTexts()
+        this.#events.send({ type: 'warning', text: event.text, isRetry: true })
+        break
+      case 'error':
+        this.#replaceError(event.text)
+        break
+      case 'warning':
+        this.warn(event.text)
+        break
+      case 'limits':
+        if (event.windows !== this.#limits) this.#events.send({ type: 'limits' })
+        this.#limits = event.windows
+    }
   }
 
-  #sendOutput(): void {
-    clearTimeout(this.#timer)
-    this.#timer = undefined
-    for (const [itemId, text] of this.#unsentOutput) {
-      this.#events.send({ type: 'progress', progress: { type: 'outputDelta', itemId, text } })
+  #replaceError(next: string | undefined, failure = ''): void {
+    if (this.#lastError !== undefined && this.#lastError !== innerSentence(failure)) this.warn(this.#lastError)
+    this.#lastError = next
+  }
+
+  #followAgent(event: LiveEvent, threadId: string): void {
+    const { agents } = this
+    // Codex has threads of its own too, such as the one that writes memories. Their work does not stem from our turn.
+    if (
+      event.type === 'turnStarted' &&
+      (!event.rootTurnId || this.turnIds.has(event.rootTurnId) || agents.get(threadId))
+    ) {
+      this.runningTurns.set(threadId, event.turnId)
+      agents.update(threadId, { status: 'running' })
     }
-    this.#unsentOutput.clear()
+    if (!agents.get(threadId)) return
+    if (event.type === 'turnEnded' || (event.type === 'closed' && agents.get(threadId)?.status === 'running')) {
+      this.runningTurns.delete(threadId)
+      const failure = event.type === 'closed' ? { text: '', wasInterrupted: true } : event.failure
+      if (failure && !failure.wasInterrupted)
+        agents.update(threadId, { status: 'failed', error: innerSentence(failure.text) })
+      else agents.update(threadId, { status: failure ? 'stopped' : 'completed' })
+    } else if (event.type === 'item') {
+      const { item } = event
+      void agents.readTask(threadId)
+      if (item.type === 'agents') agents.noteCall(item, threadId)
+      else if (item.type === 'plan' || item.type === 'reroute')
+        agents.addStep(threadId, { ...item, id: `${item.id}-${threadId}` })
+      else if (item.type !== 'userMessage' && item.type !== 'diff') agents.addStep(threadId, item)
+    } else if (event.type === 'outputDelta') {
+      this.steps.addText({ type: event.type, itemId: event.itemId, text: event.text })
+    } else if (event.type === 'delta' || event.type === 'reasoningDelta') this.#events.send({ type: 'working' })
+    else if (event.type === 'warning') this.warn(event.text)
   }
 }

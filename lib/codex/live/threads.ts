@@ -2,33 +2,21 @@
  * Threads that are loaded in app-server. Each has a process of its own, since only an exit gives a thread back to
  * `codex resume` and the App. A few stay warm for follow-ups.
  */
-import { BridgeError } from '../../contract/errors.ts'
 import type { Locks, Ticket } from '../../system/locks.ts'
-import { type EffectiveConfig, readEffectiveConfig } from '../app-server/effective-config.ts'
-import { type AppServer, startAppServer } from '../app-server/start.ts'
-import { type EngineEvent, type TurnSpec, threadLock } from '../engine.ts'
+import { type EngineEvent, type TurnSpec, threadLock, type WarmSpec } from '../engine.ts'
 import type { CodexProgram } from '../launch/program.ts'
+import { isLoaded, type LiveThread, loadThread, startLiveServer } from './load.ts'
+import { buildSetupKey } from './setup-key.ts'
+import { Spares } from './spares.ts'
 
 const MAX_WARM = 4
 const IDLE_POLL_MS = 50
-
-/** Outside its plan mode, Codex asks questions only when this is on. */
-const ASK_QUESTIONS = { 'features.default_mode_request_user_input': true, suppress_unstable_features_warning: true }
-
-export interface LiveThread {
-  readonly threadId: string
-  readonly rollout: string | undefined
-  readonly server: AppServer
-  readonly config: EffectiveConfig
-  readonly lock: Ticket
-  /** What the process was started for. A turn with another key needs a new process. */
-  readonly setupKey: string
-}
 
 export class LiveThreads {
   readonly #program: CodexProgram
   readonly #locks: Locks
   readonly #idleMs: number
+  readonly #spares: Spares
   /** Longest idle first. */
   readonly #warm = new Map<string, { readonly thread: LiveThread; readonly timer: NodeJS.Timeout }>()
   readonly #releasing = new Set<Promise<void>>()
@@ -37,12 +25,23 @@ export class LiveThreads {
     this.#program = program
     this.#locks = locks
     this.#idleMs = idleMs
+    this.#spares = new Spares(program, idleMs)
+  }
+
+  get home(): string {
+    return this.#program.home
+  }
+
+  /** Prepares for a coming message. It spends no quota, records nothing and locks no thread. Never rejects. */
+  async warm(spec: WarmSpec): Promise<void> {
+    const setupKey = buildSetupKey(this.#program, spec)
+    if (this.#warm.get(spec.threadId ?? '')?.thread.setupKey !== setupKey) await this.#spares.prepare(spec, setupKey)
   }
 
   /** Gives a warm thread, or loads one. The caller then calls `keep` or `discard`. */
   async *take(spec: TurnSpec, signal: AbortSignal): AsyncGenerator<EngineEvent, LiveThread> {
     const warm = this.#takeWarm(spec.threadId)
-    if (warm?.setupKey === this.#buildSetupKey(spec) && warm.server.process.running) {
+    if (warm?.setupKey === buildSetupKey(this.#program, spec) && isIdle(warm)) {
       yield { type: 'started' }
       return warm
     }
@@ -62,8 +61,7 @@ export class LiveThreads {
   keep(thread: LiveThread): void {
     const deadline = Date.now() + this.#idleMs
     const timer = setInterval(() => {
-      if (Date.now() >= deadline || !thread.server.process.running || thread.lock.hasWaiters())
-        void this.release(thread.threadId)
+      if (Date.now() >= deadline || !isIdle(thread) || thread.lock.hasWaiters()) void this.release(thread.threadId)
     }, IDLE_POLL_MS)
     this.#warm.set(thread.threadId, { thread, timer })
     for (const threadId of [...this.#warm.keys()].slice(0, -MAX_WARM)) void this.release(threadId)
@@ -84,11 +82,8 @@ export class LiveThreads {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...[...this.#warm.keys()].map((threadId) => this.release(threadId)), ...this.#releasing])
-  }
-
-  #buildSetupKey({ cwd, settings, attended }: TurnSpec): string {
-    return JSON.stringify([cwd, settings.isolate, attended, this.#program.setupStamp()])
+    for (const threadId of this.#warm.keys()) void this.release(threadId)
+    await Promise.all([...this.#releasing, this.#spares.close()])
   }
 
   #takeWarm(threadId: string | null): LiveThread | undefined {
@@ -99,25 +94,15 @@ export class LiveThreads {
   }
 
   async #load(spec: TurnSpec, held: Ticket | undefined, signal: AbortSignal): Promise<LiveThread> {
-    const { cwd, settings } = spec
-    const setupKey = this.#buildSetupKey(spec)
-    const launch = await this.#program.isolatedLaunch(cwd, settings.isolate)
-    const invocation = { cwd, launch, overrides: spec.attended ? ASK_QUESTIONS : {} }
-    const server = await startAppServer(this.#program, invocation, signal).catch((cause: unknown) => {
-      if (!(cause instanceof BridgeError) || cause.code !== 'codex_failed') throw cause
-      const message = `The live engine did not start. Send with the engine "exec" instead. ${cause.message}`
-      throw new BridgeError('live_unavailable', message, { cause })
-    })
-    const { client } = server
-    const load = async (): Promise<LiveThread> => {
-      const config = await readEffectiveConfig(client, cwd)
-      const params = { cwd, model: settings.model, modelProvider: config.modelProvider, sandbox: 'read-only' } as const
-      const { thread } = spec.threadId
-        ? await client.request('thread/resume', { ...params, threadId: spec.threadId, excludeTurns: true })
-        : await client.request('thread/start', params)
-      const lock = held ?? (await this.#locks.acquire(threadLock(thread.id), signal))
-      return { threadId: thread.id, rollout: thread.path ?? undefined, server, config, lock, setupKey }
-    }
-    return server.process.stopOnFailure(load, signal)
+    const setupKey = buildSetupKey(this.#program, spec)
+    const live =
+      (await this.#spares.take(spec, setupKey, signal)) ?? (await startLiveServer(this.#program, spec, signal))
+    const thread = isLoaded(live) ? live : await loadThread(live, spec, signal)
+    const lock =
+      held ??
+      (await live.server.process.stopOnFailure(() => this.#locks.acquire(threadLock(thread.threadId), signal), signal))
+    return { ...thread, lock, setupKey }
   }
 }
+
+const isIdle = ({ server, idle }: LiveThread): boolean => server.process.running && !idle.sawWork

@@ -4,6 +4,7 @@ import type { AppServerClient, Result } from '../app-server/client.ts'
 import { readEffectiveConfig } from '../app-server/effective-config.ts'
 import { withAppServer } from '../app-server/start.ts'
 import type { CodexProgram } from '../launch/program.ts'
+import { buildLoadParams } from '../live/params.ts'
 
 export interface ForkSpec {
   readonly cwd: string
@@ -11,6 +12,10 @@ export interface ForkSpec {
   readonly title: string
   readonly model: string | null
   readonly reasoning: string | null
+  /** The fork holds only the turns before this one. */
+  readonly beforeCodexTurnId?: string
+  /** The user chose `title`, so it also replaces the name of a thread that Codex lists already. */
+  readonly isRenamed?: boolean
 }
 
 /** Returns the new thread, on the provider that turns use, and held by no process. */
@@ -22,7 +27,10 @@ export function forkThread(program: CodexProgram, spec: ForkSpec): Promise<strin
 export function revealThread(program: CodexProgram, spec: ForkSpec): Promise<string> {
   // The App lists the threads of the user's own provider only.
   return withAppServer(program, { cwd: spec.cwd, launch: program.launch({ asUser: true }) }, async (client) => {
-    if (await isListed(client, spec.threadId)) return spec.threadId
+    if (await isListed(client, spec.threadId)) {
+      if (spec.isRenamed) await client.request('thread/name/set', { threadId: spec.threadId, name: spec.title })
+      return spec.threadId
+    }
     const threadId = await fork(client, spec)
     if (await isListed(client, threadId)) return threadId
     const remedy = `Open it in a terminal with \`codex resume ${spec.threadId}\`.`
@@ -30,14 +38,13 @@ export function revealThread(program: CodexProgram, spec: ForkSpec): Promise<str
   })
 }
 
-async function fork(client: AppServerClient, { cwd, threadId, title, model, reasoning }: ForkSpec): Promise<string> {
+/** Codex gives a fork no goal, so it starts no work by itself. */
+async function fork(client: AppServerClient, spec: ForkSpec): Promise<string> {
+  const { cwd, threadId, title, beforeCodexTurnId } = spec
   const { thread } = await client.request('thread/fork', {
+    ...buildLoadParams(await readEffectiveConfig(client, cwd), cwd, spec),
     threadId,
-    model,
-    modelProvider: (await readEffectiveConfig(client, cwd)).modelProvider,
-    config: reasoning === null ? {} : { model_reasoning_effort: reasoning },
-    cwd,
-    sandbox: 'read-only',
+    beforeTurnId: beforeCodexTurnId,
     excludeTurns: true,
   })
   await client.request('thread/name/set', { threadId: thread.id, name: title })

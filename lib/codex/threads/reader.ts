@@ -3,23 +3,25 @@ import type { z } from 'zod'
 import type { ThreadsRequest } from '../../contract/requests.ts'
 import type { CodexThread } from '../../contract/responses.ts'
 import { titleOf } from '../../system/text.ts'
-import type { Thread, ThreadSource, TurnSummary } from '../app-server/calls/threads.ts'
+import type { Thread, ThreadSource } from '../app-server/calls/threads.ts'
 import type { Method, Params, Result } from '../app-server/client.ts'
 import { type AppServer, startAppServer } from '../app-server/start.ts'
 import type { CodexProgram } from '../launch/program.ts'
-import { readTurnFacts, timeInId } from './rollout.ts'
+import { readTurnFacts } from './rollout.ts'
+import { type CodexTurn, translateTurn } from './stored-turns.ts'
 
 const IDLE_MS = 10_000
-const TURNS_A_PAGE = 50
+/** Few, because whole turns hold every output and image, and a page comes as one line. */
+const TURNS_A_PAGE = 10
 /** Threads that people talk in. The others are those of Codex's own subagents. */
 const SOURCES: ThreadSource[] = ['cli', 'vscode', 'exec', 'appServer', 'unknown']
 
-export interface CodexTurn {
-  readonly id: string
-  readonly completed: boolean
-  readonly startedAt: number
-  readonly endedAt: number
-  readonly messages: readonly { readonly role: 'user' | 'assistant'; readonly text: string; readonly at: number }[]
+export type { CodexTurn }
+
+/** Which turns to read with all their steps, and the directory from which their paths are shown. */
+export interface WholeTurns {
+  readonly cwd: string
+  isWanted(turn: CodexTurn): boolean
 }
 
 /** It only reads, so its process holds no thread, and stays a little while for the next question. */
@@ -58,15 +60,22 @@ export class ThreadReader {
     return { threads: data.map(translateThread), nextCursor }
   }
 
-  /** Oldest first: the turns that began at `from` or later. */
-  async turns(threadId: string, from: number): Promise<CodexTurn[]> {
+  /** Oldest first: the turns that began at `from` or later. Unless it is wanted whole, a turn has its first and last message. */
+  async turns(threadId: string, from: number, whole?: WholeTurns): Promise<CodexTurn[]> {
     const turns: CodexTurn[] = []
     let cursor: string | null | undefined
+    const readPage = async (itemsView: 'summary' | 'full'): Promise<{ turns: CodexTurn[]; next: typeof cursor }> => {
+      const page = await this.#ask('thread/turns/list', { threadId, cursor, limit: TURNS_A_PAGE, itemsView })
+      return { turns: page.data.map((turn) => translateTurn(turn, whole?.cwd ?? '')), next: page.nextCursor }
+    }
     do {
-      const params = { threadId, cursor, limit: TURNS_A_PAGE, itemsView: 'summary' } as const
-      const page: Result<'thread/turns/list'> = await this.#ask('thread/turns/list', params)
-      turns.push(...page.data.map(translateTurn))
-      cursor = page.nextCursor
+      const page = await readPage('summary')
+      const wanted = new Set(
+        page.turns.filter((turn) => turn.startedAt >= from && whole?.isWanted(turn)).map(({ id }) => id),
+      )
+      const full = wanted.size > 0 ? (await readPage('full')).turns.filter(({ id }) => wanted.has(id)) : []
+      turns.push(...page.turns.map((turn) => full.find(({ id }) => id === turn.id) ?? turn))
+      cursor = page.next
     } while (cursor && (turns.at(-1)?.startedAt ?? 0) >= from)
     return turns.filter(({ startedAt }) => startedAt >= from).reverse()
   }
@@ -111,23 +120,4 @@ function translateThread(thread: z.infer<typeof Thread>): CodexThread {
     createdAt: thread.createdAt * 1000,
     updatedAt: thread.updatedAt * 1000,
   }
-}
-
-function translateTurn({ id, status, startedAt, completedAt, items }: z.infer<typeof TurnSummary>): CodexTurn {
-  // `startedAt` is in whole seconds, which is too coarse to place the turn among ours.
-  const began = items[0]?.startedAtMs ?? timeInId(id) ?? (startedAt ?? 0) * 1000
-  const messages = items.flatMap(({ type, text = '', content = [], startedAtMs }): CodexTurn['messages'] => {
-    const at = startedAtMs ?? began
-    if (type === 'userMessage')
-      return [
-        {
-          role: 'user',
-          text: content.map((part) => (typeof part === 'string' ? part : (part.text ?? ''))).join(''),
-          at,
-        },
-      ]
-    return type === 'agentMessage' ? [{ role: 'assistant', text, at }] : []
-  })
-  const endedAt = Math.max(began, (completedAt ?? 0) * 1000)
-  return { id, completed: status === 'completed', startedAt: began, endedAt, messages }
 }

@@ -1,5 +1,5 @@
-/** Reads what a turn really used from the end of its thread's rollout, a file that can be 700 MB long. */
-import { open, readdir, stat } from 'node:fs/promises'
+/** Finds a thread's rollout, and reads from its end what a turn really used. */
+import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { z } from 'zod'
@@ -8,13 +8,9 @@ import { Usage } from '../../contract/turn.ts'
 import { tryJson } from '../../system/json.ts'
 import { logged } from '../../system/log.ts'
 import type { TurnFacts } from '../engine.ts'
+import { HEAD_BYTES, parseLineTime, readLinesBackward } from './rollout-lines.ts'
 
-const CHUNK_BYTES = 256 * 1024
-/** A line names its type within this many bytes. */
-const HEAD_BYTES = 200
-const MAX_LINE_BYTES = 8 * 1024 * 1024
 const DAY_MS = 86_400_000
-const WATCH_MS = 1000
 const FLUSH_TRIES = 20
 const FLUSH_POLL_MS = 5
 const TURN_END = /"type":"task_complete"/
@@ -39,7 +35,6 @@ const Line = z.union([
   z.object({ type: z.literal('event_msg'), payload: z.object({ type: z.literal('token_count'), info: Counts }) }),
   z.object({
     type: z.literal('event_msg'),
-    timestamp: z.string(),
     payload: z.object({ type: z.literal('task_started'), turn_id: z.string().optional() }),
   }),
 ])
@@ -49,121 +44,119 @@ export function timeInId(id: string): number | undefined {
   return /^[\da-f]{8}-[\da-f]{4}-7/.test(id) ? Number.parseInt(id.replace('-', '').slice(0, 12), 16) : undefined
 }
 
+/** The file that a thread goes on in. After a revert that is a new one, in the directory of the revert's day. */
 export async function findRollout(home: string, threadId: string): Promise<string | undefined> {
-  const born = timeInId(threadId) ?? 0
-  // The directory has the local date of whoever started the thread.
-  const days = [born, born + DAY_MS, born - DAY_MS].map((time) => new Date(time).toISOString().slice(0, 10))
-  for (const day of days) {
-    const directory = join(home, 'sessions', ...day.split('-'))
-    const name = (await readdir(directory).catch(() => [])).find((file) => file.endsWith(`${threadId}.jsonl`))
-    if (name) return join(directory, name)
+  // A directory has the local date of whoever made the file.
+  const firstDay = new Date((timeInId(threadId) ?? DAY_MS) - DAY_MS).toISOString().slice(0, 10)
+  const search = async (date: string[]): Promise<string | undefined> => {
+    const directory = join(home, 'sessions', ...date)
+    const names = await readdir(directory).catch(() => [])
+    if (date.length === 3) {
+      // The id of a revert follows the thread's id, and begins with the time.
+      const ending = (name: string): string => name.slice(name.indexOf(threadId))
+      const files = names.filter((name) => name.includes(`-${threadId}`) && name.endsWith('.jsonl'))
+      const newest = files.sort((a, b) => (ending(a) < ending(b) ? -1 : 1)).at(-1)
+      return newest && join(directory, newest)
+    }
+    for (const name of names.sort().reverse()) {
+      const prefix = [...date, name].join('-')
+      if (prefix < firstDay.slice(0, prefix.length)) break
+      const path = await search([...date, name])
+      if (path) return path
+    }
+    return undefined
   }
-  return undefined
-}
-
-/** Calls `onGrowth` when the thread's rollout has grown. Returns a function that ends the watch. */
-export function watchRollout(home: string, getThreadId: () => string | undefined, onGrowth: () => void): () => void {
-  let path: string | undefined
-  let knownSize = 0
-  const check = async (): Promise<void> => {
-    const threadId = getThreadId()
-    path ??= threadId && (await findRollout(home, threadId))
-    const size = path ? (await stat(path)).size : 0
-    if (size > knownSize) onGrowth()
-    knownSize = size
-  }
-  const timer = setInterval(() => void check().catch(logged("A thread's rollout could not be watched")), WATCH_MS)
-  return () => clearInterval(timer)
+  return search([])
 }
 
 /** The facts of the rollout's last turn, if it began at `since` or later. What cannot be read is left out. */
 export async function readTurnFacts(path: string | undefined, since: number): Promise<TurnFacts> {
-  return path === undefined ? {} : scan(path, since).catch(logged("A thread's rollout could not be read", {}))
+  return path === undefined ? {} : scan(path, since, 1).catch(logged("A thread's rollout could not be read", {}))
 }
 
-/** The same for a turn that Codex has just reported as completed, and may not have written out yet. */
-export async function readCompletedTurn(path: string | undefined, since: number): Promise<TurnFacts> {
+/** The same for all turns since then together, under the id of the first. A goal makes many of one message. */
+export async function readFactsSince(path: string | undefined, since: number): Promise<TurnFacts> {
+  return path === undefined ? {} : scan(path, since, Infinity).catch(logged("A thread's rollout could not be read", {}))
+}
+
+/** Codex reports a turn as completed a moment before it has written the turn out. */
+export async function waitForTurnEnd(path: string | undefined): Promise<void> {
   for (let tries = 0; path !== undefined && tries < FLUSH_TRIES; tries++) {
     if (await endsWithTurn(path).catch(() => true)) break
     await delay(FLUSH_POLL_MS)
   }
-  return readTurnFacts(path, since)
 }
 
 async function endsWithTurn(path: string): Promise<boolean> {
-  for await (const text of wantedLinesBackward(path)) return TURN_END.test(text.slice(0, HEAD_BYTES))
+  for await (const text of readLinesBackward(path, WANTED)) return TURN_END.test(text.slice(0, HEAD_BYTES))
   return false
 }
 
-async function scan(path: string, since: number): Promise<TurnFacts> {
-  let context: z.infer<typeof TurnContext> | undefined
-  let usage: Usage | undefined
-  let start: { readonly turnId: string | undefined } | undefined
-  let last: Counts | undefined
-  let before: Usage | undefined
-  for await (const text of wantedLinesBackward(path)) {
+/** What has been read of one turn, from its end toward its start. */
+interface TurnLines {
+  context?: z.infer<typeof TurnContext>
+  usage?: Usage
+  lastCounts?: Counts
+  /** The thread's total before the turn. */
+  totalBefore?: Usage
+  id?: string | undefined
+}
+
+async function scan(path: string, since: number, maxTurns: number): Promise<TurnFacts> {
+  /** Newest first. */
+  const turns: TurnLines[] = []
+  let turn: TurnLines = {}
+  let earlierTotal: Usage | undefined
+  for await (const text of readLinesBackward(path, WANTED)) {
+    const isEarlier = turns.length === maxTurns || parseLineTime(text) < since
+    // An older Codex keeps only the thread's total, so the total before the first turn is needed too.
+    const needsTotal = turns.some(({ lastCounts }) => lastCounts) && !turns.some(({ usage }) => usage)
+    if (isEarlier && !needsTotal) break
     const line = tryJson(Line, text)
-    if (line?.type === 'turn_context' && !start) context ??= line.payload
-    else if (line?.type === 'token_usage_record' && !start) usage ??= line.payload.turn_token_usage
-    else if (line?.type !== 'event_msg') continue
-    else if ('timestamp' in line) {
-      if (!start && Date.parse(line.timestamp) < since) return {}
-      start ??= { turnId: line.payload.turn_id }
-      if (usage || !last) break
-    } else if (start) {
-      // An older Codex keeps only the thread's total, so the total before this turn is needed too.
-      before = line.payload.info.total_token_usage
-      break
-    } else {
-      const { info } = line.payload
-      last ??= info
+    const counts = line?.type === 'event_msg' && 'info' in line.payload ? line.payload.info : undefined
+    if (isEarlier) {
+      earlierTotal = counts?.total_token_usage
+      if (earlierTotal) break
+    } else if (counts) {
+      turn.lastCounts ??= counts
       // A fork's file begins with its parent's total already spent.
-      before = subtract(info.total_token_usage, info.last_token_usage)
+      turn.totalBefore = subtract(counts.total_token_usage, counts.last_token_usage)
+    } else if (line?.type === 'turn_context') turn.context ??= line.payload
+    else if (line?.type === 'token_usage_record') turn.usage ??= line.payload.turn_token_usage
+    else if (line?.payload.type === 'task_started') {
+      turns.push({ ...turn, id: turn.context?.turn_id ?? line.payload.turn_id })
+      turn = {}
     }
   }
+  return turns.length > 0 ? combineTurns(turns, earlierTotal) : {}
+}
+
+function combineTurns(turns: readonly TurnLines[], earlierTotal: Usage | undefined): TurnFacts {
+  const context = turns.find((turn) => turn.context)?.context
+  const last = turns.find((turn) => turn.lastCounts)?.lastCounts
+  const before = earlierTotal ?? turns.findLast((turn) => turn.totalBefore)?.totalBefore
   const windowTokens = last?.model_context_window
   return {
-    codexTurnId: context?.turn_id ?? start?.turnId ?? null,
+    codexTurnId: turns.at(-1)?.id ?? null,
     actualModel: context?.model ?? null,
     actualEffort: context?.effort ?? null,
     actualSandbox: context?.sandbox_policy?.type ?? null,
-    usage: usage ?? (last && before ? subtract(last.total_token_usage, before) : null),
+    usage:
+      sumUsage(turns.map(({ usage }) => usage)) ?? (last && before ? subtract(last.total_token_usage, before) : null),
     ...(last && windowTokens && { context: { usedTokens: countTokens(last.last_token_usage), windowTokens } }),
   }
 }
 
-const countTokens = (usage: Usage): number => usage.total_tokens ?? usage.input_tokens + usage.output_tokens
+/** `null` when none of the parts is known. */
+export function sumUsage(parts: readonly (Usage | null | undefined)[]): Usage | null {
+  const counts = parts.flatMap((usage) => Object.entries(usage ?? {}))
+  const sum: Usage = { input_tokens: 0, output_tokens: 0 }
+  for (const [key, count] of counts) sum[key] = (sum[key] ?? 0) + count
+  return counts.length > 0 ? sum : null
+}
+
+export const countTokens = (usage: Usage): number => usage.total_tokens ?? usage.input_tokens + usage.output_tokens
 
 function subtract(total: Usage, part: Usage): Usage {
   return Object.fromEntries(Object.entries(total).map(([key, count]) => [key, count - (part[key] ?? 0)])) as Usage
-}
-
-/** Looks only at how each line begins, and reads whole just those that are wanted. */
-async function* wantedLinesBackward(path: string): AsyncGenerator<string> {
-  const file = await open(path)
-  try {
-    const buffer = Buffer.allocUnsafe(CHUNK_BYTES + HEAD_BYTES)
-    let lineEnd = (await file.stat()).size
-    for (let chunkEnd = lineEnd; chunkEnd > 0; chunkEnd -= CHUNK_BYTES) {
-      const position = Math.max(chunkEnd - CHUNK_BYTES, 0)
-      // The bytes past the chunk hold the head of a line that begins at its end.
-      await file.read(buffer, 0, buffer.length, position)
-      for (const start of lineStarts(buffer.subarray(0, chunkEnd - position), position === 0)) {
-        const length = lineEnd - position - start
-        lineEnd -= length
-        const head = buffer.toString('latin1', start, start + Math.min(length, HEAD_BYTES))
-        if (length > MAX_LINE_BYTES || !WANTED.test(head)) continue
-        yield (await file.read(Buffer.alloc(length), 0, length, lineEnd)).buffer.toString()
-      }
-    }
-  } finally {
-    await file.close()
-  }
-}
-
-/** Last first. */
-function lineStarts(chunk: Buffer, beginsFile: boolean): number[] {
-  const starts = beginsFile ? [0] : []
-  for (let at = chunk.indexOf(0x0a); at !== -1; at = chunk.indexOf(0x0a, at + 1)) starts.push(at + 1)
-  return starts.reverse()
 }

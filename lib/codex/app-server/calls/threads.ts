@@ -1,7 +1,8 @@
-/** The requests that load, read and fork threads. */
+/** The requests that load, read, fork and compact threads, and pause their goals. */
 import { z } from 'zod'
 import { Slug, ThreadId } from '../../../contract/settings.ts'
-import { Ignored, type Json, sends } from './call.ts'
+import { Ignored, sends } from './call.ts'
+import type { LoadParams } from './load.ts'
 
 export const Thread = z.object({
   id: ThreadId,
@@ -15,33 +16,20 @@ export const Thread = z.object({
   updatedAt: z.number(),
 })
 
-const SummaryItem = z.object({
-  type: z.string(),
-  startedAtMs: z.number().nullish(),
-  text: z.string().optional().catch(undefined),
-  content: z.array(z.union([z.object({ type: z.string(), text: z.string().optional() }), z.string()])).optional(),
-})
-
-export const TurnSummary = z.object({
+export const StoredTurn = z.object({
   id: z.string(),
+  rootTurnId: z.string().nullish(),
   status: z.string(),
   startedAt: z.number().nullish(),
   completedAt: z.number().nullish(),
-  items: z.array(SummaryItem),
+  items: z.array(z.looseObject({ type: z.string(), id: z.string(), startedAtMs: z.number().nullish() })),
 })
 
 const Loaded = z.object({ thread: Thread.pick({ id: true, path: true }) })
+const Goal = z.object({ objective: z.string(), status: z.string() })
 const nextCursor = z.string().nullish()
 
 export type ThreadSource = 'cli' | 'vscode' | 'exec' | 'appServer' | 'unknown'
-
-export interface LoadParams {
-  cwd: string
-  model: string | null
-  modelProvider: string
-  /** Anything wider makes Codex save the project as trusted in the user's config.toml. */
-  sandbox: 'read-only'
-}
 
 export interface ExistingThread extends LoadParams {
   threadId: string
@@ -65,11 +53,14 @@ export interface ListParams extends Paging {
 export const THREAD_CALLS = {
   'thread/start': sends<LoadParams>().reads(Loaded),
   'thread/resume': sends<ExistingThread>().reads(Loaded),
-  'thread/fork': sends<ExistingThread & { config: Record<string, Json> }>().reads(Loaded),
+  'thread/fork': sends<ExistingThread & { beforeTurnId?: string }>().reads(Loaded),
   'thread/name/set': sends<{ threadId: string; name: string }>().reads(Ignored),
+  'thread/goal/get': sends<{ threadId: string }>().reads(z.object({ goal: Goal.nullish() })),
+  'thread/goal/set': sends<{ threadId: string; status: 'paused' }>().reads(z.object({ goal: Goal })),
+  'thread/compact/start': sends<{ threadId: string }>().reads(Ignored),
   'thread/read': sends<{ threadId: string }>().reads(z.object({ thread: Thread })),
   'thread/list': sends<ListParams>().reads(z.object({ data: z.array(Thread), nextCursor })),
-  'thread/turns/list': sends<Paging & { threadId: string; itemsView: 'summary' }>().reads(
-    z.object({ data: z.array(TurnSummary), nextCursor }),
+  'thread/turns/list': sends<Paging & { threadId: string; itemsView: 'summary' | 'full' }>().reads(
+    z.object({ data: z.array(StoredTurn), nextCursor }),
   ),
 }

@@ -1,0 +1,32 @@
+/** `exec` does not follow a goal's further turns, and cannot pause a goal. A short-lived app-server does that. */
+import { logged } from '../../system/log.ts'
+import { withAppServer } from '../app-server/start.ts'
+import type { CodexProgram } from '../launch/program.ts'
+import { type GoalStep, pauseGoal, readGoal } from '../threads/goals.ts'
+import { readLinesBackward } from '../threads/rollout-lines.ts'
+
+export const GOAL_NOT_FOLLOWED =
+  'The exec engine does not work on toward a goal, so the goal was paused. Go on with another message, or resume the goal in Codex.'
+
+/** Whether the thread's last turn was one that a goal started. Such a goal may start the next one too. */
+export async function endsWithGoalTurn(rollout: string): Promise<boolean> {
+  const read = async (): Promise<boolean> => {
+    for await (const line of readLinesBackward(rollout, /"type":"task_started"/))
+      return line.includes('"turn_trigger":"goal"')
+    return false
+  }
+  return read().catch(logged("A thread's rollout could not be read", false))
+}
+
+/** Pauses the thread's goal if it is active. `undefined` when the thread has no goal. Never rejects. */
+export function settleGoal(
+  program: CodexProgram,
+  cwd: string,
+  threadId: string,
+): Promise<{ goal: GoalStep; wasActive: boolean } | undefined> {
+  return withAppServer(program, { cwd, launch: program.launch() }, async (client) => {
+    const goal = await readGoal(client, threadId)
+    const wasActive = goal?.state === 'active'
+    return goal && { goal: wasActive ? await pauseGoal(client, threadId) : goal, wasActive }
+  }).catch(logged("A thread's goal could not be paused"))
+}

@@ -1,0 +1,41 @@
+/**
+ * Codex reports no step for a patch that the sandbox refuses, nor for a command that it refuses at once. Only the
+ * answer that the model got tells of them, and the rollout has that.
+ */
+import { logged } from '../../system/log.ts'
+import { HEAD_BYTES, parseLineTime, readLinesBackward } from './rollout-lines.ts'
+
+const WANTED = /"type":"(function_call_output|custom_tool_call_output|item_completed|task_started)"/
+const REFUSAL = /patch rejected: |Read-only file system|Operation not permitted|Permission denied|Access is denied/
+/** The user's own "no" is shown with its request. */
+const DENIED_BY_USER = /rejected by user$/
+const MAX_LINE_CHARS = 300
+const MAX_REFUSALS = 3
+
+/** A warning for each refusal since `since` that no step shows. Never rejects. */
+export async function describeRefusals(rollout: string | undefined, since: number): Promise<string[]> {
+  const lines = rollout
+    ? await findRefusals(rollout, since).catch(logged("A thread's rollout could not be read", []))
+    : []
+  return lines
+    .slice(0, MAX_REFUSALS)
+    .map((line) => `A patch or a command was refused, and has no step of its own: ${line}`)
+}
+
+async function findRefusals(rollout: string, since: number): Promise<string[]> {
+  const answered: string[] = []
+  const shown = new Set<string>()
+  // An older Codex writes no steps into its rollout, so there is nothing to compare with.
+  let hasSteps = false
+  for await (const text of readLinesBackward(rollout, WANTED)) {
+    if (parseLineTime(text) < since) break
+    const isStep = text.slice(0, HEAD_BYTES).includes('"type":"item_completed"')
+    hasSteps ||= isStep
+    if (!REFUSAL.test(text)) continue
+    // The text is JSON, and can hold JSON again. Quotes and escapes divide it into the lines that a program printed.
+    const lines = text.split(/\\+[nrt]?|"/).filter((line) => line.length <= MAX_LINE_CHARS && REFUSAL.test(line))
+    if (!isStep) answered.unshift(...lines)
+    else for (const line of lines) shown.add(line)
+  }
+  return hasSteps ? [...new Set(answered)].filter((line) => !shown.has(line) && !DENIED_BY_USER.test(line)) : []
+}
