@@ -62,8 +62,10 @@ export class ProcessTree {
   async #members(): Promise<number[]> {
     const [table, marked] = await Promise.all([listProcesses(), this.#mark ? findByEnvironment(this.#mark) : []])
     const roots = new Set([this.#childPid(), ...marked])
-    const members = new Set(table.filter((row) => roots.has(row.pid) || isSame(row, this.#known.get(row.pid))))
-    const children = Map.groupBy(table, ({ parent }) => parent)
+    // This process has the mark too if Codex started it, as when Codex restarts DSH. Frozen, it could never go on.
+    const others = table.filter(({ pid }) => pid !== process.pid)
+    const members = new Set(others.filter((row) => roots.has(row.pid) || isSame(row, this.#known.get(row.pid))))
+    const children = Map.groupBy(others, ({ parent }) => parent)
     for (const member of members) {
       this.#known.set(member.pid, member)
       for (const child of children.get(member.pid) ?? []) members.add(child)

@@ -1,4 +1,5 @@
 // Stopping a tree that grows while it is being stopped.
+import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
@@ -39,4 +40,19 @@ test('frozen descendants are stopped after their parent has gone', async ({ worl
 test('a command can still clean up after itself', async ({ world }) => {
   await treeOf(await startShell(world, "trap 'echo > cleaned; exit' TERM; sleep 4246 & wait")).stop()
   expect(existsSync(join(world.workspace, 'cleaned'))).toBe(true)
+})
+
+test('a bridge that has inherited the mark does not stop itself', async ({ world }) => {
+  const mark = randomUUID()
+  const script = `
+    const { ProcessTree } = await import(${JSON.stringify(import.meta.resolve('../../lib/system/process-tree.ts'))})
+    await new ProcessTree(() => undefined, process.env.MARK).stop()
+    console.log('alive')`
+  const options = {
+    env: { ...world.env, MARK: mark },
+    extendEnv: false,
+    timeout: 15_000,
+    killSignal: 'SIGKILL',
+  } as const
+  expect((await execa(process.execPath, ['--input-type=module', '-e', script], options)).stdout).toBe('alive')
 })
