@@ -1,5 +1,5 @@
 // The second copy: what it holds, and what comes back from it.
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { imageNames } from '../../lib/store/store.ts'
@@ -122,6 +122,24 @@ test('what was lost earlier is not restored by a later turn, and is merged with 
   expect(readFileSync(store.filePath('schema', 'm-1'), 'utf8')).toBe('{"type":"object"}')
   vanish(store)
   expect(await offer(store)).toMatchObject({ conversations: 2 })
+})
+
+test('a restore that cannot read a file says so, and keeps the copy for another try', async () => {
+  const store = openStore()
+  await store.addTurn(aTurn('c-1', 'Ask', 'swordfish', { id: 'm-1' }), [])
+  await store.updateCopy()
+  vanish(store)
+  const names = readdirSync(store.state, { recursive: true, encoding: 'utf8' })
+  const reply = join(store.state, `${names.find((name) => name.endsWith('m-1.reply.md'))}`)
+  renameSync(reply, join(store.state, 'aside'))
+  mkdirSync(reply)
+  await expect(store.restore()).rejects.toThrow('m-1.reply.md could not be read')
+
+  rmSync(reply, { recursive: true })
+  renameSync(join(store.state, 'aside'), reply)
+  expect(await offer(store)).toMatchObject({ conversations: 1 })
+  await store.restore()
+  expect(await store.turns('c-1')).toMatchObject([{ reply: 'swordfish' }])
 })
 
 test('forgetting erases what was lost, and keeps the copy of what is there', async () => {

@@ -4,17 +4,18 @@ import { rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { setTimeout as delay, setImmediate as yieldToOthers } from 'node:timers/promises'
 import { z } from 'zod'
+import { BridgeError } from '../../contract/errors.ts'
 import { RecordId } from '../../contract/settings.ts'
 import type { Restorable } from '../../contract/store.ts'
 import { tryJson } from '../../system/json.ts'
 import { logged } from '../../system/log.ts'
-import { readText, removeFiles, replaceFiles } from '../files/io.ts'
+import { isPresent, readText, removeFiles, replaceFiles } from '../files/io.ts'
 import { type Layout, parseFileName } from '../files/layout.ts'
 import { readTurn } from '../files/read-turn.ts'
 import { ConversationRecord } from '../files/records.ts'
 import { readOldIndex } from '../legacy/old-index.ts'
 import { type Copies, ENDED_ONLY_IN_COPY } from './copies.ts'
-import { findMissing, transfer } from './transfer.ts'
+import { findMissing, transfer, translatePath } from './transfer.ts'
 
 /** A program that is removing the store fails if files appear meanwhile. It has ended once nothing changes for this long. */
 const QUIET_MS = 100
@@ -47,6 +48,9 @@ export async function restoreFrom(copy: Layout, store: Layout, copies: Copies, a
   const missing = findMissing(copy, store).sort((a, b) => isActive(a) - isActive(b))
   const allowed = missing.filter((path) => asked || USUAL_NAME.test(basename(path)))
   await transfer(allowed, copy, store, { onlyIfAbsent: true })
+  // The copy is erased after a restore that was asked for, so it must hold nothing that the store lacks.
+  const unread = asked && allowed.find((path) => isPresent(path) && !isPresent(translatePath(path, copy, store)))
+  if (unread) throw new BridgeError('store_failed', `${unread} could not be read, so it is not restored. Try again.`)
   const isWhole = allowed.length === missing.length
   if (!isWhole && copies.isCurrent(copy)) store.dropId()
   store.ensureId(isWhole ? basename(copy.root) : undefined)

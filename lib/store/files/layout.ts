@@ -126,11 +126,7 @@ export class Layout {
     createFolder(this.root)
     this.dropId()
     this.hideFromGit()
-    this.#createOnce(
-      'format.json',
-      `${JSON.stringify({ formatVersion: FORMAT_VERSION })}
-`,
-    )
+    this.#createOnce('format.json', `${JSON.stringify({ formatVersion: FORMAT_VERSION })}\n`)
     // Last, because a store that has them all counts as ready.
     for (const folder of FOLDERS) createFolder(this.folder(folder))
   }
@@ -143,19 +139,11 @@ export class Layout {
 
   /** Gives a prepared store this id, unless it has one. Returns the one that it has. */
   ensureId(id: string = randomUUID()): string {
-    this.#createOnce(
-      ID_FILE,
-      `${id}
-`,
-    )
+    this.#createOnce(ID_FILE, `${id}\n`)
     const present = this.readId()
     if (present) return present
     this.dropId() // The file is damaged.
-    this.#createOnce(
-      ID_FILE,
-      `${id}
-`,
-    )
+    this.#createOnce(ID_FILE, `${id}\n`)
     return id
   }
 
