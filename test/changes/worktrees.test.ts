@@ -100,6 +100,16 @@ test('a worktree with too many changes to read says so, applies nothing, and can
   expect(await worktree.discard()).toBe(true)
 })
 
+test('a new folder that is too large to apply is a conflict', async () => {
+  const place = usePlace(FILES)
+  const worktree = await place.changes.worktree(place.root, 'c')
+  const path = await worktree.create()
+  const names = Array.from({ length: 40 }, (_, at) => `数据/${at}`)
+  write(path, { 'app/b': 'B\n', ...Object.fromEntries(names.map((name) => [name, ''])) })
+  for (const name of names) fs.truncateSync(join(path, name), CHANGE_LIMITS.fileBytes)
+  expect(await worktree.apply()).toMatchObject({ done: ['app/b'], refusals: [{ path: '数据', reason: 'unsaved' }] })
+})
+
 test('a worktree that cannot be made says why', async () => {
   const place = usePlace(FILES)
   await expect((await place.changes.worktree(place.home, 'c')).create()).rejects.toThrow('home directory')

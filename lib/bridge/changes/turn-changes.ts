@@ -12,7 +12,7 @@ import { type Changing, createWorktree, findDirectory, findWorktree } from './pl
 
 const NAMED_FILES = 100
 const NEW_WORKTREE =
-  'The worktree of this conversation was discarded, so it has a new one, from the workspace as it is now.'
+  'The worktree of this conversation was discarded, or its workspace was moved. It has a new one, from the workspace as it is now.'
 
 export class TurnChanges {
   readonly #workspace: Needs<Changing | 'store'>
@@ -37,7 +37,9 @@ export class TurnChanges {
       this.#directory = existing ?? (await createWorktree(this.#workspace, conversationId))
       if (existing === undefined) {
         warnings.push(NEW_WORKTREE)
-        this.#recorder.addMaterial([buildMaterial(`${NEW_WORKTREE} Earlier changes that were not applied are gone.`)])
+        this.#recorder.addMaterial([
+          buildMaterial(`${NEW_WORKTREE} Earlier changes that were not applied are not in it.`),
+        ])
       }
     }
     if (compact) return { cwd: this.#directory, warnings }

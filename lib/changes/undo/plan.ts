@@ -19,7 +19,7 @@ const SENTENCES: Record<RefusalReason, string> = {
 export class Refusals {
   readonly #refused = new Map<Name, { reason: RefusalReason; message: string }>()
 
-  add({ name, pair }: Change, reason: RefusalReason, cause?: unknown): void {
+  add({ name, pair }: Pick<Change, 'name' | 'pair'>, reason: RefusalReason, cause?: unknown): void {
     const message = cause === undefined ? SENTENCES[reason] : `${SENTENCES[reason]} ${messageOf(cause)}`
     for (const refused of [name, pair ?? name]) if (!this.has(refused)) this.#refused.set(refused, { reason, message })
   }

@@ -1,6 +1,6 @@
 /** A conversation's own copy of its workspace. Its place follows from the workspace and the conversation's id alone. */
 import { existsSync } from 'node:fs'
-import { realpath } from 'node:fs/promises'
+import { realpath, rename } from 'node:fs/promises'
 import { basename, join, relative } from 'node:path'
 import { CHANGE_LIMITS, type ChangesResponse, type MergeResponse } from '../../contract/changes.ts'
 import { BridgeError, messageOf } from '../../contract/errors.ts'
@@ -9,8 +9,9 @@ import { hasPath, showDiffs } from '../diff/hunks.ts'
 import { describeGaps, explainFailure, megabytes, NoSnapshot } from '../gaps.ts'
 import { Objects } from '../git/objects.ts'
 import { findRepository } from '../git/repository.ts'
+import { toName } from '../names.ts'
 import { refuseHome, takeSnapshot } from '../snapshot/before.ts'
-import { type Context, findFolder, hashKey, makeDirectory, readState, remove, writeState } from '../state.ts'
+import { type Context, findFolder, hashKey, ifMissing, makeDirectory, readState, remove, writeState } from '../state.ts'
 import { planChanges } from '../undo/plan.ts'
 import { removeDrafts, writePlan } from '../undo/write.ts'
 import type { Writers } from '../writers.ts'
@@ -38,6 +39,8 @@ export class Worktree {
   /** Holds the files, and beside them, out of Codex's reach, what they began as. It also names their lock. */
   readonly #home: string
   readonly #file: string
+  /** What `#file` is renamed to before any file is removed. */
+  readonly #retiredFile: string
   readonly #objects: Objects
 
   /** `workspace` is a real path. */
@@ -47,6 +50,7 @@ export class Worktree {
     this.#workspace = workspace
     this.#home = join(context.stateDirectory, 'worktrees', hashKey(`${workspace}\0${conversationId}`))
     this.#file = join(this.#home, 'worktree.json')
+    this.#retiredFile = join(this.#home, 'retired.json')
     this.#objects = new Objects(context.git, join(this.#home, 'origin'))
   }
 
@@ -120,6 +124,9 @@ export class Worktree {
           this.#objects,
           ledger.lines.map((line) => (names.has(line.name) ? { ...line, applied: line.now } : line)),
         )
+        const leftOut = ledger.gaps.filter(({ reason }) => reason === 'folder_too_large')
+        for (const path of leftOut.flatMap(({ paths = [] }) => paths))
+          plan.refusals.add({ name: toName(path) }, 'unsaved')
         return plan.refusals.report(done)
       }),
     )
@@ -129,7 +136,11 @@ export class Worktree {
   async discard(): Promise<boolean> {
     if (!existsSync(this.#home)) return false
     const directory = await this.find()
-    await this.#writers.excluding(directory ? [directory] : [], () => this.#locked(() => this.#remove()))
+    await this.#writers.excluding(directory ? [directory] : [], () => this.#locked(() => this.#retire()))
+    // This can take long, and no turn in any folder begins or ends while writers are excluded.
+    await this.#locked(async () => {
+      if ((await this.find()) === undefined) await this.#remove()
+    })
     return directory !== undefined
   }
 
@@ -179,8 +190,14 @@ export class Worktree {
     })
   }
 
+  /** From here on there is no worktree. An apply must never take the files that a removal took for deletions. */
+  async #retire(): Promise<void> {
+    await rename(this.#file, this.#retiredFile).catch(ifMissing(undefined))
+  }
+
   async #remove(): Promise<void> {
-    const stored = await readState<Stored>(this.#file)
+    await this.#retire()
+    const stored = await readState<Stored>(this.#retiredFile)
     if (stored?.path) await remove((await findFolder(this.#context, stored.path)).state)
     if (stored) await remove(stored.top)
     if (stored?.gitDirectory) await forgetWorktree(stored.gitDirectory, stored.top)
