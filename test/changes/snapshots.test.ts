@@ -200,6 +200,20 @@ test('a turn that edits .gitignore does not seem to add or delete the files that
   expect(place.picture()).toEqual(before)
 })
 
+test('the file system, and not core.ignorecase, says whether two spellings are one file', async () => {
+  const place = usePlace(FILES)
+  const isOneFile = fs.existsSync(join(place.root, 'A.TXT'))
+  place.git('config', 'core.ignorecase', String(!isOneFile))
+  const before = place.picture()
+  const turn = await place.turn(() => {
+    if (isOneFile) fs.renameSync(join(place.root, 'a.txt'), join(place.root, 'A.TXT'))
+    else place.write({ 'A.TXT': 'other\n' })
+  })
+  expect(turn.kinds).toEqual(isOneFile ? [] : ['add A.TXT'])
+  await turn.undo()
+  expect([place.read('a.txt'), place.picture().size]).toEqual(['a\n', before.size])
+})
+
 test('a file over the limit is listed when it changes, and is never touched', async () => {
   const place = usePlace(FILES)
   const large = Buffer.alloc(CHANGE_LIMITS.fileBytes + 1)

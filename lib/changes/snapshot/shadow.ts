@@ -1,5 +1,6 @@
 /** A git directory of the bridge's own, whose working tree is the user's folder. */
-import { readFile, realpath } from 'node:fs/promises'
+import { lstatSync } from 'node:fs'
+import { readdir, readFile, realpath } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { Disk } from '../disk.ts'
 import type { Output, Run } from '../git/git.ts'
@@ -25,13 +26,12 @@ export async function planShadow(
   { git, home, stateDirectory }: Context,
   place: Pick<ShadowSpec, 'gitDirectory' | 'folder' | 'repository'>,
 ): Promise<ShadowSpec> {
-  const user = await readConfig(git, place.folder, '^core\\.(autocrlf|filemode|ignorecase|excludesfile)$')
-  const flag = (key: string, usual: boolean): string => `${key}=${isOn(user.get(key) ?? String(usual))}`
+  const user = await readConfig(git, place.folder, '^core\\.(autocrlf|filemode|excludesfile)$')
   const excludes =
     user.get('core.excludesfile')?.replace(/^~(?=\/)/, () => home) ?? join(git.configHome(home), 'git', 'ignore')
   const config = [
-    flag('core.filemode', process.platform !== 'win32'),
-    flag('core.ignorecase', process.platform === 'win32' || process.platform === 'darwin'),
+    `core.filemode=${isOn(user.get('core.filemode') ?? String(process.platform !== 'win32'))}`,
+    `core.ignorecase=${await ignoresCase(place.folder)}`,
     `core.excludesfile=${resolve(place.repository?.top ?? place.folder, excludes || join(place.gitDirectory, 'none'))}`,
     `core.protectNTFS=${process.platform === 'win32'}`,
     'core.precomposeUnicode=true',
@@ -41,6 +41,17 @@ export async function planShadow(
   ]
   const stateName = nameInside(place.folder, await realpath(stateDirectory))
   return { ...place, config, autoCrlf: isOn(user.get('core.autocrlf') ?? ''), stateName }
+}
+
+/**
+ * Asks the file system, because many people set `core.ignorecase` against it. Git would then take a new spelling
+ * of a name for a new file, and an undo would delete the only one.
+ */
+async function ignoresCase(folder: string): Promise<boolean> {
+  const names = new Set((await readdir(folder)).filter((name) => /^[\w.-]+$/.test(name)))
+  const absent = [...names].flatMap((name) => [name.toUpperCase(), name.toLowerCase()]).find((name) => !names.has(name))
+  if (absent === undefined) return process.platform === 'win32' || process.platform === 'darwin'
+  return lstatSync(join(folder, absent), { throwIfNoEntry: false }) !== undefined
 }
 
 export class Shadow {
