@@ -1,5 +1,6 @@
 /** Says in words why a list of changes is not complete. */
 import { CHANGE_LIMITS, type ChangeSummary, type Gap, type GapReason } from '../contract/changes.ts'
+import { messageOf } from '../contract/errors.ts'
 import { logOnce } from '../system/log.ts'
 
 const NAMED_PATHS = 5
@@ -49,7 +50,8 @@ export class NoSnapshot extends Error {
 
 export function explainFailure(error: unknown): Gap {
   if (error instanceof NoSnapshot) return { reason: error.reason }
-  logOnce('A snapshot failed', error)
+  // The user is sent to the log, where all of git's failures would count as one kind.
+  logOnce(`A snapshot failed: ${messageOf(error)}`)
   return { reason: 'snapshot_failed' }
 }
 
