@@ -116,7 +116,8 @@ test("DSH's card approves for Codex, the gate can be skipped, and a task is hand
   await tellAgent(page, 'Have it written')
   await expect(page.getByText(/^Codex asks to run.*touch approved\.txt.*needs<U\+202E>/)).toBeVisible()
   expect(existsSync(join(world.workspace, 'approved.txt'))).toBe(false)
-  await button(page.locator('[data-approval-key]'), 'Allow once').click()
+  await expect(page.getByText('Answer on DSH’s own card')).toBeVisible()
+  await button(page, 'Allow once').click()
 
   await reviewing.reached
   expect(world.model.requests.at(-1).prompt).toContain('add approved.txt')

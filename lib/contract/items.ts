@@ -171,6 +171,8 @@ export const Item = z.discriminatedUnion('type', [
     type: z.literal('approval'),
     id,
     ask: Ask,
+    /** It is put to the user on DSH's own card, and cannot be answered through the routes. */
+    inDsh: z.literal(true).optional(),
     /** `expired` (no answer in time), `unattended` (no one to ask) and `withdrawn` (no longer asked) are denials too. */
     decision: z.enum(['pending', 'allowed', 'denied', 'expired', 'unattended', 'withdrawn']),
     answers: Answers.optional(),

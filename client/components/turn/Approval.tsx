@@ -80,6 +80,20 @@ function Pending({ item: { id, ask }, turnId }: Props) {
   )
 }
 
+/** DSH's card has the buttons, and little room for the request. */
+function PendingInDsh({ ask }: { readonly ask: Ask }) {
+  return (
+    <div class={css.card}>
+      <p class={css.title}>
+        <Icon name="shield" />
+        {describeAsk(ask)}
+      </p>
+      <Request ask={ask} />
+      <Note icon="outside">{t('approval.inDsh')}</Note>
+    </div>
+  )
+}
+
 function summarize(ask: Ask) {
   if (ask.kind === 'command') return <code>{withoutShell(ask.command)}</code>
   return ask.kind === 'tool' ? <code>{`${ask.server}.${ask.tool}`}</code> : describeAsk(ask)
@@ -87,7 +101,7 @@ function summarize(ask: Ask) {
 
 export function Approval({ item, turnId }: Props) {
   const { ask, decision, answers } = item
-  if (decision === 'pending') return <Pending item={item} turnId={turnId} />
+  if (decision === 'pending') return item.inDsh ? <PendingInDsh ask={ask} /> : <Pending item={item} turnId={turnId} />
   const answered = ask.kind === 'question' && decision === 'allowed'
   const aside = (
     <Tone of={decision === 'allowed' ? 'success' : 'warning'}>{t(`decision.${answered ? 'answered' : decision}`)}</Tone>

@@ -47,7 +47,8 @@ export class Approvals {
 
   /** `withdrawn` aborts when Codex no longer waits for the answer. */
   ask(ask: Ask, withdrawn: AbortSignal): Promise<Verdict> {
-    const approval = { type: 'approval', id: `approval-${++this.#count}`, ask } as const
+    const place = this.#askable.askForApproval && ({ inDsh: true } as const)
+    const approval = { type: 'approval', id: `approval-${++this.#count}`, ask, ...place } as const
     const decision = withdrawn.aborted ? 'withdrawn' : this.#decideAtOnce(ask)
     if (decision) {
       this.#record({ ...approval, decision })
