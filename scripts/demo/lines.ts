@@ -20,7 +20,7 @@ const en = {
 | \`count\` | A long turn to stop. With **Live** on, it streams and can be steered |
 | \`approve\` | With **Live** on, a request for your approval |
 
-Write in DSH's own chat, and its agent passes the message to \`codex_gpt\`. Scripts can send too:
+In DSH's own chat, send \`Why is my query slow?\` for a second opinion, or \`/gpt-review\` for findings. Its agent passes any other message to \`codex_gpt\`. Scripts can send too:
 
 ${CURL}`,
   plan: ['Look at the workspace', 'Write a note'] as [string, string],
@@ -33,6 +33,15 @@ ${CURL}`,
       ? 'You allowed the command, and it ran.'
       : 'The command did not run. Only a **Live** turn can ask you for approval.',
   relayed: (result: string): string => `**Demo:** this agent is scripted too. \`codex_gpt\` answered:\n\n${result}`,
+  guess:
+    '**Demo:** this agent is scripted too. My guess is the network, so I would raise the timeout.\n\nPress **Ask GPT** under this message for a second opinion.',
+  opinion: (chars: number): string =>
+    `I was given ${chars} characters of the session; the line above shows them. The agent blames the network, and has measured nothing. Look at the query plan first: a missing index is the usual cause.\n\nPress **Send to agent** under this reply to pass it on.`,
+  accepted: '**Demo:** I have what GPT wrote, marked as its words. I will check that before I change anything.',
+  finding: {
+    title: 'Say how to start the project',
+    body: '**Demo:** this finding is scripted. A newcomer finds no command here.',
+  },
 }
 export type Lines = typeof en
 
@@ -49,7 +58,7 @@ const zh: Lines = {
 | \`数数\` | 可随时停止的长回合；打开**实时**后逐字显示，还能中途引导 |
 | \`审批\` | 打开**实时**后，Codex 会请求你的批准 |
 
-在 DSH 自己的对话里发消息，智能体会把它交给 \`codex_gpt\`。也可以用脚本发送：
+在 DSH 自己的对话里发送 \`为什么查询很慢？\` 可体验第二意见，发送 \`/gpt-review\` 可查看审查结果；其他消息会由智能体交给 \`codex_gpt\`。也可以用脚本发送：
 
 ${CURL}`,
   plan: ['查看工作区', '写一条笔记'],
@@ -59,6 +68,12 @@ ${CURL}`,
   justification: '演示发起这个请求，只是为了展示审批卡片。',
   approval: (ran) => (ran ? '你已批准，命令已运行。' : '命令没有运行。只有**实时**回合才能请求批准。'),
   relayed: (result) => `**演示（demo）：** 这个智能体的行为也来自脚本。\`codex_gpt\` 的回答：\n\n${result}`,
+  guess:
+    '**演示（demo）：** 这个智能体的行为也来自脚本。我猜是网络问题，建议调大超时时间。\n\n点击这条消息下方的**询问 GPT**，听听第二意见。',
+  opinion: (chars) =>
+    `我收到了会话中的 ${chars} 个字符，展开上面一行即可查看。智能体归咎于网络，却没有做任何测量。请先看查询计划：常见原因是缺少索引。\n\n点击这条回复下方的**发给智能体**，把它转交过去。`,
+  accepted: '**演示（demo）：** 已收到 GPT 的意见，并且标明了出处。我会先核实，再动手修改。',
+  finding: { title: '说明如何启动项目', body: '**演示（demo）：** 这条问题来自脚本。新人在这里找不到启动命令。' },
 }
 
 export const linesFor = (message: string): Lines => (/\p{sc=Han}/u.test(message) ? zh : en)

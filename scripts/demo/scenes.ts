@@ -12,6 +12,7 @@ import {
   think,
   together,
 } from '../../scripted/model.ts'
+import { sayReview } from '../../scripted/review.ts'
 import { type Lines, linesFor } from './lines.ts'
 
 const PIECE = /[\s\S]{1,12}/gu
@@ -57,6 +58,9 @@ function sceneFor(request: ModelRequest, lastOutput: string): Step[] {
     const numbers = Array.from({ length: COUNT_TO }, (_, at) => [`${at + 1} `, () => delay(300, 0, { ref: false })])
     return [say(`${lines.demo}\n\n`, ...numbers.flat())]
   }
+  if (begins(/^Review (the|commit) /)) return [sayReview({ ...lines.finding, file: 'README.md', priority: 2 })]
+  const shared = /<material-[\s\S]*/.exec(request.prompt)?.[0]
+  if (shared?.includes(lines.guess)) return [reply(lines, lines.opinion(shared.length))]
   if (request.history.length > 1) return [reply(lines, lines.heard(request))]
   return [together(think(lines.thought), run('ls')), reply(lines, `${lines.heard(request)}\n\n${lines.tour}`)]
 }
@@ -67,8 +71,10 @@ export const playGpt: Step = (output) => {
   return scene[Math.min(outputs.length, scene.length - 1)]?.(output)
 }
 
-/** DSH's agent passes each task to Codex, and reports what came back. */
+/** DSH's agent guesses at a question, and takes what GPT sends it. It passes any other task to Codex. */
 export function playAgent(task: string, results: string[]): ToolCall | string {
+  if (task.includes('GPT (OpenAI Codex)')) return linesFor(task).accepted
+  if (/^(why\b|为什么)/i.test(task.trim())) return linesFor(task).guess
   const result = results.at(-1)
   return result === undefined ? call('codex_gpt', { message: task }) : linesFor(task).relayed(result)
 }
