@@ -3,21 +3,14 @@ import { batch } from '@preact/signals'
 import { AskButton } from '../components/partner/AskButton.tsx'
 import { type CommandNode, CommandRow, findConversation } from '../components/partner/CommandRow.tsx'
 import { GateBar } from '../components/review/GateBar.tsx'
-import { t } from '../locales/translate.ts'
 import type { App } from '../state/app.ts'
 import { session } from '../state/partner.ts'
+import { addQuote, type SessionInput } from './composer.ts'
 import { type ClientContext, type Dispose, type Observable, PLUGIN } from './context.ts'
 import { addIsland } from './island.ts'
 import { findShownSession, type SessionList } from './session.ts'
 
 const COMMANDS = ['gpt', 'gpt-review']
-
-interface SessionInput {
-  readonly state: Observable<{ readonly draft: string }>
-  setDraft(text: string): void
-  /** Newer releases can add a quote by themselves. It gives `false` when it could not. */
-  readonly actions?: { insertQuote?(text: string): boolean }
-}
 
 interface Services {
   readonly sessions: { readonly list: Observable<SessionList>; scope(sessionId: string): unknown }
@@ -77,12 +70,4 @@ function followShownSession(ctx: ClientContext, list: Observable<SessionList>): 
     })
   ctx.effect(() => list.subscribe(follow), `${PLUGIN}: shown session`)
   follow()
-}
-
-/** The agent will read this as part of the user's message, so it says whose words these are. */
-export function addQuote(input: SessionInput, text: string): void {
-  const attributed = `${t('relay.quoteHeading')}\n${text.trim()}`
-  if (input.actions?.insertQuote?.(attributed)) return
-  const { draft } = input.state.getSnapshot()
-  input.setDraft(`${draft}${draft && '\n\n'}${attributed.replaceAll(/^/gm, '> ')}\n\n`)
 }

@@ -2,7 +2,7 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { call } from '../../scripted/agent.ts'
-import { addFile, escalate, gate, say } from '../../scripted/model.ts'
+import { addFile, escalate, gate, refuse, say } from '../../scripted/model.ts'
 import { sayReview } from '../../scripted/review.ts'
 import { addWorkspace } from '../../scripts/add-workspace.ts'
 import { initRepository } from '../../test/support/programs.ts'
@@ -136,4 +136,49 @@ test("DSH's card approves for Codex, the gate can be skipped, and a task is hand
   await expect
     .poll(() => fromGpt(script.said))
     .toEqual([expect.stringMatching(/usage limit.*Port the parser.*add half\.txt/s)])
+})
+
+test('a compacted session is shared in its own words, and a reply joins the agent at work', async ({
+  page,
+  dsh,
+  agent,
+  world,
+}) => {
+  const working = gate()
+  const panel = await openSession({ page, dsh, world }, { config: { reviewGate: true } })
+  const writes = (file_path) => () => call('write', { file_path, content: 'text' })
+  world.model.script("Review the changes of DSH's agent", refuse('Not now.'), sayReview())
+  agent.script(
+    'The first task',
+    writes('first.txt'),
+    () => 'A long answer. '.repeat(400),
+    () => 'A short summary.',
+  )
+  await tellAgent(page, 'The first task')
+  await expect(button(page, 'Ask GPT')).toBeVisible()
+  await tellAgent(page, '/compact')
+  await expect(page.getByText(/Compacted \d+/i)).toBeVisible()
+
+  const script = agent.script(
+    'The next task',
+    () => working.wait().then(writes('next.txt')),
+    () => 'All done.',
+  )
+  await tellAgent(page, 'The next task')
+  await working.reached
+  expect(script.said.join()).toContain('A short summary.')
+  world.model.script('Any advice?', say('Mind the locks.'))
+  await tellAgent(page, '/gpt Any advice?')
+  await panel.button('Send to agent').click()
+  await expect(panel.log).toContainText('at its next step')
+  working.open()
+  await expect(page.getByText('All done.')).toBeVisible()
+  expect(fromGpt(script.said)).toEqual([expect.stringContaining('Mind the locks.')])
+  const { prompt } = world.model.received('Any advice?')
+  expect(prompt).toMatch(/The first task.*A long answer.*The next task/s)
+  expect(prompt).not.toContain('A short summary.')
+
+  // The first turn's failed review does not switch the gate off for this turn.
+  await expect.poll(() => world.model.requests.at(-1).prompt).toMatch(/^Review the changes.*add next\.txt/s)
+  expect(world.model.requests.at(-1).prompt).not.toContain('first.txt')
 })
