@@ -10,8 +10,6 @@ export const CHANGE_LIMITS = {
   /** What one snapshot copies. Files that are unchanged since git stored them do not count. */
   copiedFiles: 20_000,
   copiedBytes: 512 * MIB,
-  /** How many ignored files are checked for changes after a turn. */
-  checkedFiles: 100_000,
   /** All snapshots of one user together. The oldest are removed first. */
   totalBytes: 2048 * MIB,
   keptDays: 30,
