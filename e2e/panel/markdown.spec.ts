@@ -17,7 +17,7 @@ test('colours load with the first code, which stays readable if they fail to', a
   const asked: string[] = []
   page.on('request', (request) => asked.push(new URL(request.url()).searchParams.get('name')))
   const panel = await openPanel(page, (await dsh.web()).origin)
-  await panel.ask('no code')
+  await panel.ask('no `code`', 'Echo: no code')
   expect(asked).not.toContain('highlight')
 
   await page.route(SCRIPTS, (route) => route.abort())
@@ -30,6 +30,20 @@ test('colours load with the first code, which stays readable if they fail to', a
   await page.unroute(SCRIPTS)
   await panel.ask('two', 'let two = 2')
   await expect(panel.log.locator('[data-token=keyword]')).toHaveText(['const', 'let'])
+})
+
+test('a reply shows as source when its renderer fails to load, and can be loaded again', async ({
+  page,
+  dsh,
+  world,
+}) => {
+  world.model.script('bold', say('It is **bold**.'))
+  await page.route(SCRIPTS, (route) => route.abort())
+  const panel = await openPanel(page, (await dsh.web()).origin)
+  await panel.ask('bold', 'It is **bold**.This part of the panel could not be loaded.')
+  await page.unroute(SCRIPTS)
+  await panel.log.getByRole('button', { name: 'Load again' }).click()
+  await expect(panel.log.getByRole('strong')).toHaveText('bold')
 })
 
 test('mathematics is drawn as MathML, and nothing else loads the renderer', async ({ page, dsh, world }) => {

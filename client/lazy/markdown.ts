@@ -1,0 +1,2 @@
+/** Reads and draws Markdown. */
+export { Sections } from '../components/markdown/Sections.tsx'
