@@ -147,7 +147,7 @@ test('the agent runs two worktrees in the background, then applies one and disca
   for (const name of ['kept', 'dropped']) world.model.script(name, run(`echo ${name} > ${name}.txt`), say('Ready.'))
   const start = (message) =>
     call('codex_gpt', { message, worktree: true, sandbox: 'workspace-write', run_in_background: true })
-  const act = (action, text) => call('codex_conversations', { action, conversationId: idIn(text) })
+  const act = (action, text, more = {}) => call('codex_conversations', { action, conversationId: idIn(text), ...more })
   const started = await agentDoes(
     { dsh, agent },
     writable,
@@ -164,8 +164,18 @@ test('the agent runs two worktrees in the background, then applies one and disca
   expect(refused.results).toEqual(Array(2).fill(expect.stringContaining('is read-only')))
   expect(existsSync(join(world.workspace, 'kept.txt'))).toBe(false)
 
-  const { results } = await agentDoes({ dsh, agent }, writable, ...steps)
-  expect(results).toEqual(['applied kept.txt', expect.stringContaining('worktree is gone')])
+  const { results } = await agentDoes(
+    { dsh, agent },
+    writable,
+    ...steps,
+    () => act('discard', dropped, { force: true }),
+    () => act('discard', kept),
+  )
+  expect(results).toEqual([
+    'applied kept.txt',
+    expect.stringContaining('Not applied: dropped.txt'),
+    ...Array(2).fill(expect.stringContaining('worktree is gone')),
+  ])
   expect(['kept.txt', 'dropped.txt'].map((name) => existsSync(join(world.workspace, name)))).toEqual([true, false])
 })
 

@@ -9,6 +9,7 @@ import { idLine, joinSections, quote } from '../bridge/partner/wording.ts'
 import type { Caller } from '../bridge/turn/caller.ts'
 import type { Workspace } from '../bridge/workspace.ts'
 import { ChangesRequest } from '../contract/changes.ts'
+import { BridgeError } from '../contract/errors.ts'
 import { ListRequest, parseRequest, ReadRequest } from '../contract/requests.ts'
 import { RecordId } from '../contract/settings.ts'
 import { isUnfinished, type Turn } from '../contract/turn.ts'
@@ -20,9 +21,11 @@ import { agentWorkspace, agentWriteMode } from './workspaces.ts'
 const LISTED_CONVERSATIONS = 20
 const READ_TURNS = 10
 const PROMPT_CHARS = 4000
+const NAMED_FILES = 20
 
 const Address = z.object({ conversationId: RecordId, cursor: z.string().optional() })
 
+const Discard = z.object({ conversationId: RecordId, force: z.boolean().default(false) })
 const ReadOnly = z.object({ action: Action.exclude(['apply', 'discard']) })
 
 type Act = (workspace: Workspace, args: unknown, caller: Caller) => Promise<string>
@@ -36,7 +39,10 @@ const ACTIONS: Readonly<Record<z.infer<typeof Action>, Act>> = {
     return formatMerge('applied', await applyWorktree(workspace, conversationId, caller)).join('\n')
   },
   async discard(workspace, args, caller) {
-    await discardWorktree(workspace, parseRequest(Address, args).conversationId, caller)
+    const { conversationId, force } = parseRequest(Discard, args)
+    // A session that may not discard at all is told that, and not to try with force.
+    if (!force && caller.ceiling !== 'read-only') await refuseLoss(workspace, conversationId)
+    await discardWorktree(workspace, conversationId, caller)
     return 'The worktree is gone. The conversation stays.'
   },
 }
@@ -64,6 +70,21 @@ export function conversationsTool(ctx: Context, bridge: Bridge): Tool<Value> {
       return { workspace: workspace.path, text }
     },
   }
+}
+
+/** A discard cannot be undone, and the worktree may be the user's own. */
+async function refuseLoss(workspace: Workspace, conversationId: string): Promise<void> {
+  const { files, problem, worktree } = await showChanges(workspace, { conversationId })
+  if (worktree === undefined || (worktree.unapplied === 0 && problem === undefined)) return
+  const names = files.filter(({ applied }) => !applied).map(({ path }) => path)
+  const more = names.length > NAMED_FILES ? ` and ${names.length - NAMED_FILES} more` : ''
+  const message = joinSections(
+    'Nothing was discarded, because work could be lost for good.',
+    names.length > 0 && `Not applied: ${names.slice(0, NAMED_FILES).join(', ')}${more}.`,
+    problem,
+    'If that work is yours to drop, or the user agrees, discard with force: true.',
+  )
+  throw new BridgeError('invalid', message)
 }
 
 async function describeChanges(workspace: Workspace, args: unknown): Promise<string> {

@@ -81,6 +81,7 @@ export const CONVERSATIONS_TOOL = {
     conversationId: text('For all but list.'),
     q: text('For list: text to search for.'),
     path: text('For changes: only this file.'),
+    force: flag('For discard: also when unapplied work is lost.'),
     cursor: text('From an earlier result, for older ones.'),
   }),
 }
