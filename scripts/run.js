@@ -1,4 +1,4 @@
-/** `npm start`, `npm test` and `npm run bench`. It runs before anything is installed, on a Node as old as 20. */
+/** `npm start`, `npm test`, `npm run test:windows` and `npm run bench`. It runs before anything is installed, on a Node as old as 20. */
 import { ensureChromium, ensureNode, ensurePackages, ensurePowerShell } from './setup.js'
 import { run, SetupError, stopWithParent } from './shell.js'
 
@@ -14,6 +14,8 @@ const COMMANDS = {
     await run('pnpm', 'exec', 'vitest', 'run')
     await run('pnpm', '--dir', 'e2e', 'exec', 'playwright', 'test')
   },
+
+  'test:windows': (args) => run('node', 'scripts/windows/main.ts', ...args),
 
   async bench(args) {
     await ensureChromium()
