@@ -1,7 +1,8 @@
 /** Keeps the user's preferences in the state directory, since DSH's own storage for settings differs between releases. */
-import { mkdir, readFile, writeFile } from 'node:fs/promises'
+import { mkdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Preferences } from '../contract/preferences.ts'
+import { replaceFiles } from '../store/store.ts'
 import { errorCode, logOnce } from '../system/log.ts'
 import { stateFailure } from '../system/state-directory.ts'
 import type { Needs } from './workspace.ts'
@@ -27,7 +28,7 @@ export async function savePreferences(
   const file = join(stateDirectory, FILE_NAME)
   try {
     await mkdir(stateDirectory, { recursive: true, mode: 0o700 })
-    await writeFile(file, `${JSON.stringify(preferences, null, 2)}\n`)
+    await replaceFiles([[file, `${JSON.stringify(preferences, null, 2)}\n`]])
     return preferences
   } catch (cause) {
     throw stateFailure(file, cause)

@@ -67,10 +67,10 @@ export function addChangeCommands(program: Command): void {
   )
 
   command(program, 'discard <id>', "remove a conversation's worktree")
-    .option('-y, --yes', 'on a terminal, do not ask when work would be lost')
+    .option('-y, --yes', 'discard it even when work would be lost')
     .action((id: string, flags: Flags & { yes?: boolean }) =>
       inWorkspace(flags, {}, async (workspace, signal) => {
-        if (!flags.yes && process.stdin.isTTY && !(await confirmLoss(workspace, parseId(id), signal))) {
+        if (!flags.yes && !(await confirmLoss(workspace, parseId(id), signal))) {
           process.exitCode = EXIT.cancelled
           return
         }
@@ -91,7 +91,9 @@ async function confirmLoss(workspace: Workspace, conversationId: string, signal:
   const { worktree, problem } = await showChanges(workspace, { conversationId })
   if (worktree === undefined || (worktree.unapplied === 0 && problem === undefined)) return true
   if (problem) tell(`warning: ${problem}\n`)
+  const loss = `Files with changes that were not applied: ${worktree.unapplied}.`
+  if (!process.stdin.isTTY) throw new BridgeError('invalid', `${loss} Apply them first, or give --yes to lose them.`)
   const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false })
-  const question = `Files with changes that were not applied: ${worktree.unapplied}. Discard the worktree? [y/N] `
+  const question = `${loss} Discard the worktree? [y/N] `
   return /^y/i.test(await terminal.question(question, { signal }).finally(() => terminal.close()))
 }

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+/** The `codex-bridge` command. It runs the same core as the plugin, with or without a DSH beside it. */
 import { Command, CommanderError } from 'commander'
 import { BridgeError } from '../contract/errors.ts'
 import { PACKAGE } from '../package.ts'
@@ -7,7 +8,6 @@ import { EXIT, exitCodeFor } from './exit-codes.ts'
 import { addInspectCommands } from './inspect-commands.ts'
 import { printJson, tell } from './output.ts'
 import { addRecordCommands } from './record-commands.ts'
-/** The `codex-bridge` command. It runs the same core as the plugin, with or without a DSH beside it. */
 import { addReviewCommand } from './review-command.ts'
 import { addTurnCommands } from './turn-commands.ts'
 

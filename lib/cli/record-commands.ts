@@ -1,12 +1,14 @@
 /** The commands on stored conversations: `list`, `read`, `export`, `promote` and `fork`. */
 import { type Command, Option } from 'commander'
 import { exportConversation, toMarkdown } from '../bridge/conversations/export.ts'
+import { fork } from '../bridge/conversations/fork.ts'
 import { list, read } from '../bridge/conversations/records.ts'
-import { fork, promote } from '../bridge/conversations/threads.ts'
+import { promote } from '../bridge/conversations/threads.ts'
 import {
   type Address,
   AddressRequest,
   ExportRequest,
+  ForkRequest,
   ListRequest,
   parseRequest,
   ReadRequest,
@@ -73,13 +75,17 @@ export function addRecordCommands(program: Command): void {
       }),
   )
 
-  command(program, 'fork <id>', 'start a second conversation with the same history, and print its id').action(
-    (id: string, flags: Flags) =>
+  command(program, 'fork <id>', 'start a second conversation with the same history, and print its id')
+    .option('--before <turn>', 'with only the turns before this one')
+    .action((id: string, flags: Flags & { before?: string }) =>
       inWorkspace(flags, {}, async (workspace) => {
-        const forked = await fork(workspace, parseRequest(AddressRequest, parseAddress(id)))
+        const forked = await fork(
+          workspace,
+          parseRequest(ForkRequest, { ...parseAddress(id), beforeTurnId: flags.before }),
+        )
         show(flags.json, forked, ({ conversationId }) => [conversationId])
       }),
-  )
+    )
 }
 
 function toRow({ id, updatedAt, state, damaged, model, turnCount, title }: Conversation): string[] {

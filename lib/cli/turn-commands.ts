@@ -6,12 +6,12 @@ import { narrate } from '../bridge/events/narration.ts'
 import type { ActiveTurn } from '../bridge/turn/active-turn.ts'
 import type { Caller } from '../bridge/turn/caller.ts'
 import { buildResult } from '../bridge/turn/outcome.ts'
-import { send } from '../bridge/turn/send.ts'
+import { compact, send } from '../bridge/turn/send.ts'
 import { MAX_MS } from '../config.ts'
 import { BridgeError } from '../contract/errors.ts'
-import { parseRequest, SendRequest } from '../contract/requests.ts'
+import { CompactRequest, parseRequest, SendRequest } from '../contract/requests.ts'
 import type { TurnResult } from '../contract/responses.ts'
-import { Provider } from '../contract/settings.ts'
+import { Mode, Provider } from '../contract/settings.ts'
 import { EXIT, exitCodeFor } from './exit-codes.ts'
 import { messageAndFlags, readSchema } from './message.ts'
 import { print, printJson, tell } from './output.ts'
@@ -53,11 +53,24 @@ export function addTurnCommands(program: Command): void {
     .option('-r, --resume <id>', 'the conversation or Codex thread to continue')
     .option('--new-thread', 'go on in a new thread that is given the transcript, when the old one cannot be continued')
     .option('--worktree', 'give a new conversation a git worktree of its own')
+    .addOption(new Option('--mode <mode>', 'in plan, Codex proposes a plan and changes nothing').choices(Mode.options))
+    .option('--fast', "Codex's priority tier, which uses more quota")
+    .option('--no-fast', 'switch that off again')
     .option('-i, --image <file>', 'attach an image; may be repeated', (file, files: string[] = []) => [
       ...files,
       resolve(file),
     ])
     .action(sendAction)
+
+  command(program, 'compact <id>', "replace the history in a conversation's thread with a summary").action(
+    (conversationId: string, flags: TurnFlags) =>
+      inWorkspace(flags, {}, async (workspace, signal) => {
+        await converse(
+          await compact(workspace, parseRequest(CompactRequest, { conversationId }), blockedCaller(signal)),
+          flags,
+        )
+      }),
+  )
 
   withOptions(
     command(program, 'run [task]', 'do a task unattended, in workspace-write, and print one JSON result'),

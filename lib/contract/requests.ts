@@ -142,6 +142,8 @@ const SendFields = z.object({
   /** `data:` URLs, or paths from the workspace. PNG, JPEG, GIF or WebP. */
   images: Images.optional(),
   files: TextFiles.optional(),
+  /** An earlier turn whose images and files are sent again, for a message that was edited. */
+  attachmentsFrom: RecordId.optional(),
   /** A new conversation works in a git worktree of its own. */
   worktree: Flag.optional(),
   ...ShareFields.shape,
@@ -149,8 +151,8 @@ const SendFields = z.object({
 })
 
 /** A message may be left out only when something is attached. */
-export const SendRequest = SendFields.superRefine(({ message, images = [], files = [] }, context) => {
-  if (message.trim() !== '' || images.length + files.length > 0) return
+export const SendRequest = SendFields.superRefine(({ message, images = [], files = [], attachmentsFrom }, context) => {
+  if (message.trim() !== '' || images.length + files.length > 0 || attachmentsFrom) return
   context.addIssue({ code: 'custom', path: ['message'], message: message === '' ? 'is required' : 'must not be blank' })
 })
 export type SendRequest = z.output<typeof SendRequest>
@@ -174,6 +176,16 @@ export type ReviewRequest = z.output<typeof ReviewRequest>
 /** Sends an earlier turn's message, images and schema again, as a new turn. */
 export const RetryRequest = z.object({ conversationId: RecordId, turnId: RecordId, ...sending })
 export type RetryRequest = z.output<typeof RetryRequest>
+
+/** The settings of the coming `/send`. */
+export const WarmRequest = z.object({
+  conversationId: address.conversationId,
+  ...choices,
+  approvalKey: sender.approvalKey,
+  engineFallback: sending.engineFallback,
+  worktree: Flag.optional(),
+})
+export type WarmRequest = z.output<typeof WarmRequest>
 
 export const CompactRequest = z.object({ conversationId: RecordId, wait: sending.wait, requestId: sender.requestId })
 export type CompactRequest = z.output<typeof CompactRequest>
@@ -212,10 +224,13 @@ export const ReadRequest = z.object({
 })
 export type ReadRequest = z.output<typeof ReadRequest>
 
-/** For `/promote` and `/fork`. */
 export const AddressRequest = z
   .object(address)
   .refine(({ conversationId, threadId }) => conversationId ?? threadId, 'Give "conversationId" or "threadId"')
+
+/** With `beforeTurnId`, the fork has only the turns before that one. */
+export const ForkRequest = AddressRequest.safeExtend({ beforeTurnId: RecordId.optional() })
+export type ForkRequest = z.output<typeof ForkRequest>
 
 /** For `/cancel` and `/delete`. */
 export const ConversationRequest = z.object({ conversationId: RecordId })

@@ -184,12 +184,17 @@ export interface CancelResponse extends EditResponse {
 /** For `/promote`, `previousThreadId` equals `threadId` when the thread was visible already. */
 export interface MoveResponse {
   readonly ok: true
-  /** For `/fork`, the new conversation. */
   readonly conversationId: string
   readonly threadId: string
   readonly previousThreadId: string
   /** Where to continue the thread, when the conversation works in a worktree. */
   readonly cwd?: string
+}
+
+/** The threads are `null` only for a fork before a turn, in a conversation that has no thread yet. */
+export interface ForkResponse extends EditResponse {
+  readonly threadId: string | null
+  readonly previousThreadId: string | null
 }
 
 export interface CodexThread {

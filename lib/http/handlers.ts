@@ -3,8 +3,9 @@ import type { ServerResponse } from 'node:http'
 import { applyWorktree, discardWorktree, showChanges, turnAround } from '../bridge/changes/operations.ts'
 import { adopt } from '../bridge/conversations/address.ts'
 import { exportConversation } from '../bridge/conversations/export.ts'
+import { fork } from '../bridge/conversations/fork.ts'
 import { edit, list, read, remove } from '../bridge/conversations/records.ts'
-import { fork, listThreads, promote } from '../bridge/conversations/threads.ts'
+import { listThreads, promote } from '../bridge/conversations/threads.ts'
 import { choices } from '../bridge/inspect/choices.ts'
 import { context, models, status } from '../bridge/inspect/status.ts'
 import { relay } from '../bridge/partner/relay.ts'
@@ -16,7 +17,8 @@ import type { Caller } from '../bridge/turn/caller.ts'
 import { approve, cancel, steer } from '../bridge/turn/control.ts'
 import { buildResult } from '../bridge/turn/outcome.ts'
 import { startOnce } from '../bridge/turn/requests.ts'
-import { retry, send } from '../bridge/turn/send.ts'
+import { compact, retry, send } from '../bridge/turn/send.ts'
+import { warm } from '../bridge/turn/warm.ts'
 import type { Workspace } from '../bridge/workspace.ts'
 import { BridgeError, ERROR_STATUS } from '../contract/errors.ts'
 import type { Accepted, CallResponse } from '../contract/responses.ts'
@@ -71,6 +73,8 @@ export const POST_HANDLERS: Handlers<typeof POST> = {
   retry: startingTurn(retry),
   review: startingTurn(review),
   relay,
+  compact: startingTurn(compact),
+  warm,
   steer,
   approve,
   cancel: (workspace, { conversationId }) => cancel(workspace, conversationId),
@@ -106,8 +110,10 @@ function startingTurn<Request>(
   }
 }
 
-function findCall({ turns }: Workspace, callId: string): CallResponse {
-  const turn = turns.all().findLast(({ record }) => record.meta.callId === callId)
-  if (turn) return { workspace: turn.workspacePath, conversationId: turn.conversationId, turnId: turn.id }
-  throw new BridgeError('not_found', `No turn of the tool call ${callId} is under way.`)
+/** A tool call may have worked in another workspace. Its turn is found there only while it runs. */
+async function findCall({ path, store, turns }: Workspace, callId: string): Promise<CallResponse> {
+  const active = turns.all().findLast(({ record }) => record.meta.callId === callId)
+  const turn = active?.record ?? (await store.findCall(callId))
+  if (turn === undefined) throw new BridgeError('not_found', `The tool call ${callId} has no turn here.`)
+  return { workspace: active?.workspacePath ?? path, conversationId: turn.meta.conversationId, turnId: turn.id }
 }

@@ -261,3 +261,16 @@ test('a sandbox that is not the one asked for is reported', async ({ serve, worl
     expect.stringContaining('danger-full-access in the place of read-only'),
   ])
 })
+
+test("a crashed turn is not given the edits of the next conversation's turn", async ({ api, world }) => {
+  const held = gate()
+  world.model.script('crash', run('echo a > a.txt'), held.wait)
+  const killed = cli(world, ['send', '--sandbox', 'workspace-write', 'crash'])
+  await held.reached
+  await kill(killed)
+  world.model.script('next', run('echo b > b.txt'))
+  await cli(world, ['run', 'next'])
+
+  const crashed = (await api.get('list')).conversations.find(({ title }) => title === 'crash')
+  expect((await api.get('changes', { conversationId: crashed.id })).files).toMatchObject([{ path: 'a.txt' }])
+})

@@ -224,3 +224,10 @@ test('a thread that Codex has archived is reported as such, and a refused send a
     })
   }
 })
+
+test('a conversation that Codex lists already gets its new name there when it is promoted', async ({ api }) => {
+  const { conversationId, threadId } = await api.send({ message: 'hello', engine: 'live' })
+  await api.post('rename', { conversationId, title: '新名字' })
+  expect(await api.post('promote', { conversationId })).toMatchObject({ threadId })
+  expect((await api.get('threads')).threads).toMatchObject([{ threadId, title: '新名字' }])
+})

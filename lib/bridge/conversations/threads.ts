@@ -1,46 +1,33 @@
-/** Promotes and forks conversations, and lists Codex's own threads. */
-import type { ForkSpec } from '../../codex/index.ts'
-import type { Item } from '../../contract/items.ts'
+/** Makes a conversation visible in Codex, and lists Codex's own threads. */
 import type { Address, ThreadsRequest } from '../../contract/requests.ts'
 import type { Conversation, MoveResponse, ThreadsResponse } from '../../contract/responses.ts'
-import { isUnfinished, type Turn, turnOf } from '../../contract/turn.ts'
-import { type Image, imageNames, newId, type Store } from '../../store/store.ts'
-import { logOnce } from '../../system/log.ts'
-import { copySnapshot, findDirectory, forkDirectory, removeChanges } from '../changes/place.ts'
-import { isGeneratedImage } from '../turn/images.ts'
+import { findDirectory } from '../changes/place.ts'
 import { type Recovering, recover } from '../turn/recovery.ts'
 import { joinQueue, type Needs, withTicket } from '../workspace.ts'
 import { adopt, findByAddress, moveThread, requireThread } from './address.ts'
 
-/** Makes a conversation visible in the Codex App. */
+/** Makes a conversation visible in the Codex App, under its title. */
 export function promote(workspace: Needs<Recovering>, address: Address): Promise<MoveResponse> {
-  return afterEarlierTurns(workspace, address, async (conversation, spec) => {
+  return afterEarlierTurns(workspace, address, async (conversation) => {
+    const { id: conversationId, title, model, reasoning } = conversation
+    const previousThreadId = requireThread(conversation)
+    const cwd = await findDirectory(workspace, conversationId)
+    const isRenamed = await hasOwnTitle(workspace, conversation, previousThreadId)
+    const spec = { cwd, threadId: previousThreadId, title, model, reasoning, isRenamed }
     const threadId = await workspace.codex.revealThread(spec, workspace.closing)
-    if (threadId !== spec.threadId) await moveThread(workspace, conversation, threadId)
-    const inWorktree = spec.cwd !== workspace.path && { cwd: spec.cwd }
-    return { ok: true, conversationId: conversation.id, threadId, previousThreadId: spec.threadId, ...inWorktree }
+    if (threadId !== previousThreadId) await moveThread(workspace, conversation, threadId)
+    return { ok: true, conversationId, threadId, previousThreadId, ...(cwd !== workspace.path && { cwd }) }
   })
 }
 
-/** Starts a second conversation with the same history. */
-export function fork(workspace: Needs<Recovering>, address: Address): Promise<MoveResponse> {
-  const { store, codex, closing } = workspace
-  return afterEarlierTurns(workspace, address, async ({ id, model, reasoning, worktree }, spec) => {
-    const title = `${spec.title} (fork)`
-    const now = Date.now()
-    const conversationId = newId('c', now)
-    const cwd = await forkDirectory(workspace, id, conversationId)
-    const threadId = await codex.forkThread({ ...spec, cwd, title }, closing).catch(async (error: unknown) => {
-      await removeChanges(workspace, conversationId)
-      throw error
-    })
-    await store.editConversation(conversationId, { title, threadId, model, reasoning, worktree }, now)
-    for (const turn of (await store.readPage(id)).turns) {
-      if (isUnfinished(turn.state)) continue
-      await copySnapshot(workspace, turn, await copyTurn(store, turn, { conversationId, threadId }))
-    }
-    return { ok: true, conversationId, threadId, previousThreadId: spec.threadId }
-  })
+/** False for a title that is only the first message, or that came from the thread. */
+async function hasOwnTitle(
+  { store, codex }: Needs<'store' | 'codex'>,
+  { id, title }: Conversation,
+  threadId: string,
+): Promise<boolean> {
+  const [first] = await store.digests(id)
+  return title !== first?.title && title !== (await codex.threads.read(threadId)).title
 }
 
 export async function listThreads(
@@ -52,50 +39,16 @@ export async function listThreads(
   return { threads: threads.map((thread, at) => ({ ...thread, conversationId: ours[at]?.id ?? null })), nextCursor }
 }
 
-async function afterEarlierTurns(
+/** Does `work` in the conversation's queue, with the conversation as its earlier turns left it. */
+export async function afterEarlierTurns<T>(
   workspace: Needs<Recovering>,
   address: Address,
-  work: (conversation: Conversation, spec: ForkSpec) => Promise<MoveResponse>,
-): Promise<MoveResponse> {
+  work: (conversation: Conversation) => Promise<T>,
+): Promise<T> {
   if (address.threadId && !address.conversationId) await adopt(workspace, address.threadId)
   const { id } = await findByAddress(workspace, address)
   return withTicket(workspace, joinQueue(workspace, id), async () => {
     await recover(workspace)
-    const conversation = await workspace.store.conversation(id)
-    const { title, model, reasoning } = conversation
-    const cwd = await findDirectory(workspace, id)
-    return work(conversation, { cwd, threadId: requireThread(conversation), title, model, reasoning })
+    return work(await workspace.store.conversation(id))
   })
-}
-
-/** The copy has files of its own, so that deleting either conversation leaves the other whole. */
-async function copyTurn(store: Store, turn: Turn, target: { conversationId: string; threadId: string }): Promise<Turn> {
-  const id = newId('m', turn.at)
-  const { host: _host, callId: _callId, requestId: _requestId, images: names = [], ...meta } = turn.meta
-  const readImage = (name: string): Image[] => {
-    try {
-      return [store.readImage(name)]
-    } catch (error) {
-      logOnce('An image could not be copied into a fork', error)
-      return []
-    }
-  }
-  const images = names.flatMap(readImage)
-  const copy = {
-    ...meta,
-    ...target,
-    id,
-    copiedFrom: turn.id,
-    ...(images.length > 0 && { images: imageNames(id, images) }),
-  }
-  const record = (items: readonly Item[]): Turn => turnOf({ meta: copy, prompt: turn.prompt, reply: turn.reply, items })
-  await store.addTurn(record(turn.items), images)
-  if (!turn.items.some(isGeneratedImage)) return record(turn.items)
-  const items: Item[] = []
-  for (const item of turn.items) {
-    const [image] = item.type === 'image' && item.name ? readImage(item.name) : []
-    items.push(image && item.type === 'image' ? { ...item, name: await store.addImage(id, image) } : item)
-  }
-  await store.saveTurn(record(items))
-  return record(items)
 }

@@ -39,7 +39,7 @@ export class StoreFollower {
     this.#closed = true
     this.#stopListening()
     for (const timer of this.#timers) clearInterval(timer)
-    for (const id of this.#followed.keys()) this.#unfollow(id)
+    this.#followed.clear()
   }
 
   #inOrder(work: () => Promise<void>): void {
@@ -55,7 +55,7 @@ export class StoreFollower {
       // Our own turns have sent their events already, unless recovery closed them.
       if (turn.meta.host === hosts.id && turn.state !== 'interrupted') continue
       this.#readJournals()
-      this.#unfollow(turn.id)
+      this.#followed.delete(turn.id)
       emit(turnEvent(turn))
       if (isUnfinished(turn.state)) this.#follow(turn)
     }
@@ -71,11 +71,6 @@ export class StoreFollower {
     this.#followed.set(turn.id, { turn, journal: this.#workspace.store.follow(turn.id), seq: 0 })
   }
 
-  #unfollow(turnId: string): void {
-    this.#followed.get(turnId)?.journal.close()
-    this.#followed.delete(turnId)
-  }
-
   #readJournals(): void {
     for (const followed of this.#followed.values()) {
       const { id: turnId, meta, seq: reportedSeq } = followed.turn
@@ -86,7 +81,7 @@ export class StoreFollower {
         }
       } catch (error) {
         logOnce("The journal of another process's turn could not be read", error)
-        this.#unfollow(turnId)
+        this.#followed.delete(turnId)
       }
     }
   }

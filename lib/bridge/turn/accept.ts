@@ -92,7 +92,6 @@ async function record(
   }
   refuseOverlongMessage({ meta, prompt: message })
   const makesWorktree = worktree && conversation === undefined
-  if (makesWorktree) await createWorktree(workspace, meta.conversationId)
   const askable = { askForApproval: caller.askForApproval, panel: approvalKey ? { approvalKey, browserId } : undefined }
   const ticket = joinQueue(workspace, meta.conversationId)
   const turn = new ActiveTurn(workspace, turnOf({ meta, prompt: message }), {
@@ -102,6 +101,7 @@ async function record(
   })
   turns.add(turn)
   try {
+    if (makesWorktree) await createWorktree(workspace, meta.conversationId)
     await store.addTurn(turn.record, images)
   } catch (error) {
     turn.abandon()

@@ -73,9 +73,9 @@ export class ActiveTurn {
 
   /** Saves the final record, and hands it to all who wait for it. */
   async finish(end: TurnEnd, found: Partial<TurnMeta> = {}): Promise<void> {
-    this.#end(
-      await this.recorder.finish({ ...end.facts, ...found, ...this.#describeEnd(end) }, end.unreadSteers.length),
-    )
+    // After a stop, the steers that the model never got go back to the user. Otherwise they are sent again.
+    const returnedSteers = this.signal.aborted ? end.unreadSteers.length : 0
+    this.#end(await this.recorder.finish({ ...end.facts, ...found, ...this.#describeEnd(end) }, returnedSteers))
   }
 
   /** For a turn that could not be recorded, and so never runs. */

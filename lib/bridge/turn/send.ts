@@ -1,9 +1,13 @@
-/** The two ways to send a message: a new one, or an earlier one again. */
+/** The ways to start a turn: with a new message, with an earlier one again, or to compact the thread. */
 import { BridgeError } from '../../contract/errors.ts'
-import { checkOutputSchema, type RetryRequest, type SendRequest } from '../../contract/requests.ts'
+import type { Material } from '../../contract/material.ts'
+import { type CompactRequest, checkOutputSchema, type RetryRequest, type SendRequest } from '../../contract/requests.ts'
+import type { Turn } from '../../contract/turn.ts'
+import type { Image } from '../../store/store.ts'
+import { requireThread } from '../conversations/address.ts'
 import { readSession, readSessionAgain } from '../partner/share.ts'
 import { checkTarget } from '../review/target.ts'
-import type { Workspace } from '../workspace.ts'
+import type { Needs, Workspace } from '../workspace.ts'
 import type { ActiveTurn } from './active-turn.ts'
 import type { Caller } from './caller.ts'
 import { loadImages } from './images.ts'
@@ -17,22 +21,35 @@ export async function send(
 ): Promise<ActiveTurn> {
   const images = await loadImages(request.images ?? [], workspace.path)
   const session = await readSession(workspace, request)
-  return startTurn(workspace, { ...request, images, session, material: request.files?.map(fileMaterial) }, caller)
+  const material = request.files?.map(fileMaterial) ?? []
+  if (request.attachmentsFrom !== undefined) {
+    const earlier = readAttachments(
+      workspace,
+      await findEarlierTurn(workspace, request.conversationId, request.attachmentsFrom),
+    )
+    images.unshift(...earlier.images)
+    material.unshift(...earlier.material)
+  }
+  return startTurn(workspace, { ...request, images, session, material }, caller)
+}
+
+/** Has Codex replace the thread's history with a summary. The conversation keeps all of its turns. */
+export async function compact(
+  workspace: Workspace,
+  request: Omit<CompactRequest, 'wait'>,
+  caller?: Caller,
+): Promise<ActiveTurn> {
+  requireThread(await workspace.store.conversation(request.conversationId))
+  return startTurn(workspace, { ...request, message: 'Compact the conversation', compact: true }, caller)
 }
 
 export async function retry(workspace: Workspace, request: RetryRequest, caller?: Caller): Promise<ActiveTurn> {
-  const { store } = workspace
-  const { id } = await store.conversation(request.conversationId)
-  const [turn] = await store.readTurns([request.turnId])
-  if (turn?.meta.conversationId !== id || (turn.prompt === '' && !turn.meta.images && !turn.meta.material)) {
-    throw new BridgeError('not_found', `Conversation ${id} has no message ${request.turnId} to send again.`)
-  }
-  const { images = [], outputSchema, review, compact, material } = turn.meta
+  const turn = await findEarlierTurn(workspace, request.conversationId, request.turnId)
+  const { outputSchema, review, compact } = turn.meta
   const submission = {
     ...request,
     message: turn.prompt,
-    images: images.map((name) => store.readImage(name)),
-    material: material?.filter(({ kind }) => kind === 'file' || kind === 'changes'),
+    ...readAttachments(workspace, turn),
     session: await readSessionAgain(workspace, turn),
     compact,
     outputSchema: checkOutputSchema(outputSchema),
@@ -44,4 +61,27 @@ export async function retry(workspace: Workspace, request: RetryRequest, caller?
     }),
   }
   return startTurn(workspace, submission, caller)
+}
+
+/** A turn of the conversation, or of another version of it. */
+async function findEarlierTurn(
+  { store }: Needs<'store'>,
+  conversationId: string | undefined,
+  turnId: string,
+): Promise<Turn> {
+  if (conversationId === undefined) throw new BridgeError('invalid', '"attachmentsFrom" needs "conversationId".')
+  const { id, versions = [] } = await store.conversation(conversationId)
+  const ids = [id, ...versions.flatMap(({ conversationIds }) => conversationIds)]
+  const [turn] = await store.readTurns([turnId])
+  const hasMessage = turn?.prompt || turn?.meta.images || turn?.meta.material
+  if (turn && hasMessage && ids.includes(turn.meta.conversationId)) return turn
+  throw new BridgeError('not_found', `Conversation ${id} has no message ${turnId} to send again.`)
+}
+
+/** What the user attached. Other material, such as a transcript, is made anew for each turn that needs it. */
+function readAttachments({ store }: Needs<'store'>, { meta }: Turn): { images: Image[]; material: Material[] } {
+  return {
+    images: (meta.images ?? []).map((name) => store.readImage(name)),
+    material: (meta.material ?? []).filter(({ kind }) => kind === 'file' || kind === 'changes'),
+  }
 }

@@ -59,6 +59,9 @@ async function runTurn(workspace: Workspace, accepted: AcceptedTurn): Promise<vo
         case 'thread':
           recorder.update({ threadId: event.threadId })
           break
+        case 'engine':
+          recorder.update({ engine: event.name })
+          break
         case 'moved':
           if (conversation) await moveThread(workspace, conversation, event.threadId).catch((error) => turn.fail(error))
           break
@@ -101,12 +104,13 @@ async function runTurn(workspace: Workspace, accepted: AcceptedTurn): Promise<vo
   const changed = await changes.finish({ completed: end.error === undefined })
 
   // Save, once. Only then may the conversation's next turn begin.
+  const wasStopped = signal.aborted
   await turn.finish(end, changed)
   await releaseAfterIndexing(workspace, ticket)
 
   const { approvalKey, browserId } = submission
   // A steer that the model never got becomes the next turn. Its text is in this turn's record in any case.
-  for (const message of signal.aborted ? [] : end.unreadSteers) {
+  for (const message of wasStopped ? [] : end.unreadSteers) {
     const next = { conversationId: turn.conversationId, message, approvalKey, browserId }
     await startTurn(workspace, next, { ...caller, isWaiting: undefined }).catch(
       logged('A steer could not be sent again'),
@@ -117,10 +121,11 @@ async function runTurn(workspace: Workspace, accepted: AcceptedTurn): Promise<vo
 /** The conversation as its earlier turns left it. `undefined` when this turn opens it. */
 async function readConversation(workspace: Workspace, accepted: AcceptedTurn): Promise<Conversation | undefined> {
   await workspace.hosts.stopOrphans()
-  if (accepted.opensConversation) return undefined
-  // A dead host's turn may be the only record of which thread the conversation is on.
-  await recover(workspace)
-  return workspace.store.conversation(accepted.turn.conversationId)
+  // A dead host's turn may be the only record of which thread the conversation is on. And until that turn is
+  // closed, whatever is written here counts as its changes.
+  const { opensConversation, settings, attended } = accepted
+  if (!opensConversation || attended || settings.sandbox !== 'read-only') await recover(workspace)
+  return opensConversation ? undefined : workspace.store.conversation(accepted.turn.conversationId)
 }
 
 /** The thread to continue, or `null` for a new one. A new one in the place of an old one is given the transcript. */
@@ -155,6 +160,8 @@ function buildSpec(
     images: (meta.images ?? []).map((name) => store.imagePath(name)),
     outputSchema: meta.outputSchema && { schema: meta.outputSchema, file: store.filePath('schema', turn.id) },
     review: meta.review,
+    compact: meta.compact,
     attended,
+    engineFallback: accepted.submission.engineFallback,
   }
 }
