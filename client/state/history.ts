@@ -13,6 +13,8 @@ export class History extends Transcript {
   /** Asking Codex for its side. Our own records never wait for it. */
   readonly asking = new Task()
   readonly paging = new Task()
+  /** Where Codex last worked on the thread. */
+  readonly threadFolder = signal<string | undefined>(undefined)
   readonly #outside = signal<readonly TimelineMessage[]>([])
   readonly #outsideLimit = signal(PAGE_MESSAGES)
   readonly #holdsBack = computed(() => this.#outside.value.length > this.#outsideLimit.value)
@@ -53,6 +55,7 @@ export class History extends Transcript {
   async #readTimeline(before: string | undefined, signal: AbortSignal): Promise<void> {
     const { codexTimeline } = await this.host.api.get('read', { id: this.id, limit: PAGE_TURNS, before }, signal)
     if (codexTimeline?.problem) throw new PanelError(codexTimeline.problem)
+    this.threadFolder.value = codexTimeline?.cwd
     this.#outside.value = withOutside(this.#outside.value, codexTimeline?.messages ?? [])
   }
 }

@@ -136,7 +136,7 @@ test('the composer waits for an input method, and keeps a draft with its images'
         const init = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data }
         box.dispatchEvent(type === 'paste' ? new ClipboardEvent(type, init) : new DragEvent(type, init))
       },
-      { type, name, mime, base64: PNG.toString('base64') },
+      { type, name, mime, base64: (mime === 'image/png' ? PNG : Buffer.from('%PDF-1.7')).toString('base64') },
     )
   await panel.ask('first')
 

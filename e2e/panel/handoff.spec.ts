@@ -58,6 +58,8 @@ test("one of Codex's own threads is found and continued, and a held or lost one 
   await expect(panel.log).toContainText('Echo: about parsers')
   await expect(panel.select('Model')).toHaveValue('gpt-5.5')
 
+  // Live would keep the thread in memory after its files have gone.
+  await panel.live.uncheck()
   const held = gate()
   world.model.script('holding', say(held.wait, 'Let go.'))
   const holder = plainCodex(world, '-m', 'gpt-5.5', 'resume', threadId, 'holding')

@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest'
-import { lastSegment, withHiddenShown, withoutEscapes, withoutShell } from '../../client/components/turn/display.ts'
+import {
+  isSameFolder,
+  lastSegment,
+  stepsOf,
+  withHiddenShown,
+  withoutEscapes,
+  withoutShell,
+} from '../../client/components/turn/display.ts'
 
 test.each([
   ["/bin/bash -lc 'ls -la'", 'ls -la'],
@@ -21,4 +28,20 @@ test('characters that would hide part of a command are spelled out', () => {
 
 test('a workspace is named by its last folder, on Windows too', () => {
   expect(['C:\\a\\项目\\', '/a/b', '/'].map(lastSegment)).toEqual(['项目', 'b', '/'])
+})
+
+test("a folder is the same in each of Windows' spellings, and case matters elsewhere", () => {
+  expect(isSameFolder(String.raw`\\?\C:\Work\项目`, 'c:/work/项目/')).toBe(true)
+  expect(isSameFolder('/work/App', '/work/app')).toBe(false)
+})
+
+test('a step goes under its sub-agent, and is never lost when that one is unknown', () => {
+  const items: any[] = [
+    { type: 'agent', id: 'a' },
+    { type: 'tool', id: 'own', agentId: 'a' },
+    { type: 'tool', id: 'orphan', agentId: 'gone' },
+    { type: 'agent', id: 'loop', agentId: 'loop' },
+  ]
+  const ids = (agentId?: string) => stepsOf(items, agentId).map(({ id }) => id)
+  expect([ids(), ids('a'), ids('loop')]).toEqual([['a', 'orphan', 'loop'], ['own'], []])
 })

@@ -3,12 +3,14 @@ import { useLayoutEffect } from 'preact/hooks'
 import { t } from '../../locales/translate.ts'
 import type { History } from '../../state/history.ts'
 import { isRetried } from '../../state/turns.ts'
+import { OutsideMessage } from '../turn/OutsideMessage.tsx'
 import { Remedies } from '../turn/Remedies.tsx'
-import { OutsideMessage, TurnView } from '../turn/TurnView.tsx'
+import { TurnView } from '../turn/TurnView.tsx'
 import { Button, ButtonRow, IconButton } from '../ui/Button.tsx'
 import { useWatch } from '../ui/hooks.ts'
 import { Note, ProblemNotice } from '../ui/Notice.tsx'
 import css from './Messages.module.css'
+import { OtherFolder } from './OtherFolder.tsx'
 import { useFollowing } from './useFollowing.ts'
 
 /** What keeps the list from being whole. */
@@ -70,6 +72,7 @@ export function Messages({ history, sent }: { readonly history: History; readonl
               <OutsideMessage key={entry.key} message={entry.message} />
             ),
           )}
+          <OtherFolder history={history} />
           <Gaps history={history} />
         </div>
       </div>

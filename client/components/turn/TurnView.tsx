@@ -2,26 +2,21 @@
 
 import type { Item } from '../../../lib/contract/items.ts'
 import { findOpenQuestions, findReply } from '../../../lib/contract/progress.ts'
-import type { TimelineMessage } from '../../../lib/contract/responses.ts'
 import type { Turn } from '../../../lib/contract/turn.ts'
-import { formatMoment, joinFacts } from '../../locales/format.ts'
 import { t } from '../../locales/translate.ts'
 import type { SendOptions } from '../../state/chat.ts'
 import { Relay } from '../../state/partner.ts'
 import { hasEnded } from '../../state/turns.ts'
 import { AllowWriting } from '../changes/AllowWriting.tsx'
 import { TurnChanges } from '../changes/TurnChanges.tsx'
-import { Markdown } from '../markdown/Markdown.tsx'
-import { stripCitations } from '../markdown/parse/citations.ts'
 import { HandOverButton, RelayButtons, RelayStatus } from '../partner/Relay.tsx'
 import { describeReview, withoutFindings } from '../review/describe.ts'
 import { Findings } from '../review/LazyFindings.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
-import { CopyButton } from '../ui/CopyButton.tsx'
 import { Fold } from '../ui/Fold.tsx'
 import { useOwn, useWorkspace } from '../ui/hooks.ts'
 import { Note } from '../ui/Notice.tsx'
-import { findAnswer, stepsOf } from './display.ts'
+import { findAnswer, MAX_UNFOLDED_STEPS, stepsOf } from './display.ts'
 import { Ending, readFailure } from './Ending.tsx'
 import { Material } from './Material.tsx'
 import { OpenQuestions } from './OpenQuestions.tsx'
@@ -30,8 +25,6 @@ import { Remedies } from './Remedies.tsx'
 import { Step } from './Step.tsx'
 import { TurnFooter } from './TurnFooter.tsx'
 import css from './TurnView.module.css'
-
-const MAX_UNFOLDED_STEPS = 6
 
 /** A long turn that was over when it came on screen shows its outcome. One that is being watched keeps its shape. */
 function Work({ turn }: { readonly turn: Turn }) {
@@ -103,26 +96,6 @@ export function TurnView({ turn, latest, retried }: Props) {
         )}
       </TurnFooter>
       <RelayStatus relay={relay} />
-    </article>
-  )
-}
-
-/** A message of the thread that did not pass through the bridge. */
-export function OutsideMessage({ message: { role, text, at } }: { readonly message: TimelineMessage }) {
-  const mark = <Note icon="outside">{joinFacts(t('turn.outside'), formatMoment(at))}</Note>
-  return (
-    <article class={css.turn} data-outside={role}>
-      {role === 'user' ? (
-        <Prompt text={text} caption={mark} />
-      ) : (
-        <>
-          <Markdown text={text} />
-          <div class={css.footer}>
-            <CopyButton text={stripCitations(text)} label={t('action.copyReply')} />
-            {mark}
-          </div>
-        </>
-      )}
     </article>
   )
 }

@@ -4,6 +4,8 @@ import { findReply } from '../../../lib/contract/progress.ts'
 
 export type ItemOf<Type> = Extract<Item, { type: Type }>
 
+export const MAX_UNFOLDED_STEPS = 6
+
 const POSIX_WRAPPER = /^(?:\S*\/)?(?:ba|z|da)?sh -l?c (['"]?)(.*)\1$/s
 const POWERSHELL_WRAPPER =
   /^(?:"[^"]*|'[^']*|\S*)(?:powershell|pwsh)(?:\.exe)?['"]?(?: -\w+)* -Command (['"]?)(.*)\1$/is
@@ -23,6 +25,15 @@ export function withHiddenShown(text: string): string {
 }
 
 export const lastSegment = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path
+
+/** Windows ignores case, takes either slash, and may put `\\?\` before a path. */
+export function isSameFolder(one: string, other: string): boolean {
+  const normalize = (path: string): string => {
+    const plain = path.replace(/^\\\\\?\\/, '').replace(/[\\/]+$/, '')
+    return /^[a-z]:/i.test(plain) ? plain.replaceAll('\\', '/').toLowerCase() : plain
+  }
+  return normalize(one) === normalize(other)
+}
 
 /** Codex starts a step before it asks about it. Until it is allowed, the approval alone stands for it. */
 function withoutWithheld(items: readonly Item[]): Item[] {

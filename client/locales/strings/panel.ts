@@ -62,6 +62,9 @@ export const en = {
   'chat.legacy': 'An old record, written by gpt_bridge.ps1.',
   'chat.damaged': 'Some of this conversation’s files cannot be read.',
   'chat.noTimeline': 'Codex could not be asked, so turns made outside DSH may be missing.',
+  'chat.otherFolder': 'This thread comes from another folder.',
+  'chat.folders':
+    'It last worked in {theirs}. Codex will now work in {ours}, where the files that it remembers may be missing.',
   'decision.allowed': 'allowed',
   'decision.answered': 'answered',
   'decision.denied': 'denied',
@@ -155,6 +158,8 @@ export const zh: Record<keyof typeof en, string> = {
   'chat.legacy': '这是 gpt_bridge.ps1 留下的旧记录。',
   'chat.damaged': '这个对话有部分文件无法读取。',
   'chat.noTimeline': '暂时无法询问 Codex，DSH 之外的问答可能没有显示。',
+  'chat.otherFolder': '这个会话来自另一个目录。',
+  'chat.folders': '它上次的工作目录是 {theirs}。继续之后，Codex 会在 {ours} 里工作，它记得的文件可能不在这里。',
   'decision.allowed': '已允许',
   'decision.answered': '已回答',
   'decision.denied': '已拒绝',
