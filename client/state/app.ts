@@ -96,7 +96,9 @@ export class App implements PageState {
 
   closeDock(): void {
     this.docked.value = false
-    if (this.#opener instanceof HTMLElement) this.#opener.focus()
+    const opener = this.#opener
+    // The page is inert until a dock that covers it has been taken away.
+    if (opener instanceof HTMLElement) setTimeout(() => opener.focus())
   }
 
   toggle(): void {
