@@ -192,7 +192,7 @@ test('a second writer is told of the first, and is offered a worktree', async ({
 
 test('a refused write can be allowed and retried, but not above the ceiling', async ({ page, dsh, world }) => {
   const { read } = filesOf(world)
-  const refused = () => [addFile('a.md', 'a'), say('I could not add it: the sandbox is read-only.')]
+  const refused = () => [addFile('a.md', 'a'), say('I could not add it.')]
   world.model.script('add', ...refused(), addFile('a.md', 'a'), say('Added.'), ...refused())
   const server = await dsh.web()
   const panel = await openPanel(page, server.origin)

@@ -4,7 +4,7 @@ import type { Turn } from '../../../lib/contract/turn.ts'
 
 /** The words of Codex, and those of Linux, macOS and Windows. */
 const REFUSAL =
-  /read-only (?:sandbox|file system)|\bEROFS\b|operation not permitted|access .{0,300}denied|只读文件系统|拒绝访问/i
+  /read-only (?:sandbox|file system)|\bEROFS\b|operation not permitted|permission denied|access .{0,300}denied|只读文件系统|拒绝访问/i
 /** GPT is told of the sandbox, so it often explains instead of trying. */
 const EXCUSE =
   /read-only (?:sandbox|session|environment|workspace|file ?system)|(?:sandbox|session|environment|workspace|file ?system) is (?:\w+ )?\W*read-only|(?:沙箱|环境|工作区|会话|文件系统).{0,8}只读|只读(?:沙箱|环境)/i
