@@ -1,5 +1,5 @@
 /** What the two engines' translations of Codex's steps have in common. */
-import { isAbsolute, relative } from 'node:path'
+import { isAbsolute, relative, sep } from 'node:path'
 import { z } from 'zod'
 import type { Item } from '../contract/items.ts'
 import { logOnce } from '../system/log.ts'
@@ -14,10 +14,10 @@ export type ItemOf<Type> = Extract<Item, { type: Type }>
 export const Status = z.string().pipe(z.enum(['completed', 'failed', 'declined', 'running']).catch('running'))
 type Status = z.infer<typeof Status>
 
-/** From the workspace when it is inside it. */
+/** From the workspace when it is inside it, and then with `/` on every system, as git has it. */
 export function shortPath(workspace: string, path: string): string {
   const inside = isAbsolute(path) ? relative(workspace, path) : path
-  return /^\.\.([\\/]|$)/.test(inside) || isAbsolute(inside) ? path : inside
+  return /^\.\.([\\/]|$)/.test(inside) || isAbsolute(inside) ? path : inside.replaceAll(sep, '/')
 }
 
 export function toolStep(id: string, name: string, detail: unknown, status: Status): ItemOf<'tool'> {

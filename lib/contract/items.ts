@@ -93,7 +93,7 @@ export const Item = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('reasoning'), id, text: z.string(), agentId }),
   z.object({ type: z.literal('warning'), id, text: z.string(), agentId }),
-  /** `unread` is set when the turn ended before the model got the text. */
+  /** `unread` is set when the turn ended before the model had answered the text. */
   z.object({ type: z.literal('steer'), id, text: z.string(), unread: z.literal(true).optional() }),
   z.object({
     type: z.literal('command'),

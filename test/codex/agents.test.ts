@@ -122,3 +122,24 @@ test("a sub-agent's requests reach the user, with its name", async ({ api, world
   await untilState(api, turn.conversationId)
   expect(['allowed', 'denied'].map((name) => existsSync(join(world.workspace, name)))).toEqual([true, false])
 })
+
+test.for(ENGINES)(
+  'on %s, a sub-agent of gpt-5.5, which has older tools for them, is shown too',
+  async (engine, { api, world }) => {
+    const held = gate()
+    const start = callFunction('spawn_agent', { message: 'Write the file' }, 'multi_agent_v1')
+    world.model.script(
+      'delegate',
+      start,
+      say(() => held.reached, 'Started it.'),
+    )
+    world.model.script(
+      'Write the file',
+      addFile('child.txt', 'x'),
+      say('Wrote it.', () => void held.wait()),
+    )
+    const result = await api.send({ message: 'delegate', engine, sandbox, model: 'gpt-5.5' })
+    expect(result).toMatchObject({ reply: 'Started it.', changedFiles: [{ path: 'child.txt' }] })
+    expect(await stepsOf(api, result.conversationId, 'agent')).toMatchObject([{ task: 'Write the file' }])
+  },
+)

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { addFile, PNG, plan, refuse, run, say, think, together, USAGE } from '../../scripted/model.ts'
+import { addFile, gate, PNG, plan, refuse, run, say, think, together, USAGE } from '../../scripted/model.ts'
 import * as gpt from '../../scripted/steps.ts'
 import { test } from '../support/fixtures.ts'
 import { running } from '../support/processes.ts'
@@ -110,6 +110,22 @@ test.for(ENGINES)('on %s, a command that Stop ends is neither running nor done',
   expect(running(world, 'sleep 4263')).toEqual([])
 })
 
+test('a steer that Stop overtakes is marked as unread, and one that was answered is not', async ({ api, world }) => {
+  const [north, south, west] = [gate(), gate(), gate()]
+  world.model.script('begin', say('Going north', north.wait))
+  world.model.script('go south', say('Going south', south.wait))
+  world.model.script('go west', west.wait)
+  const { conversationId } = await api.send({ message: 'begin', engine: 'live', wait: false })
+  await north.reached
+  await api.post('steer', { conversationId, message: 'go south' })
+  north.open()
+  await expect.poll(async () => (await api.lastTurn(conversationId)).reply).toBe('Going south')
+  await api.post('steer', { conversationId, message: 'go west' })
+  await api.post('cancel', { conversationId })
+  expect((await stepsOf(api, conversationId, 'steer')).map(({ unread }) => unread)).toEqual([undefined, true])
+  expect(await api.turns(conversationId)).toHaveLength(1)
+})
+
 test.for(ENGINES)(
   'on %s, a turn after a revert in Codex has its usage, model and sandbox',
   async (engine, { serve, world }) => {
@@ -159,3 +175,9 @@ test.for(ENGINES)(
     expect(warnings.join()).not.toContain('Permission denied')
   },
 )
+
+test('on exec, a required MCP server that fails to start fails the turn, by name', async ({ api, world }) => {
+  const command = JSON.stringify(join(world.dir, 'absent'))
+  world.configureCodex({ tables: `[mcp_servers.broken]\ncommand = ${command}\nrequired = true` })
+  expect((await api.tryPost('send', { message: 'hello' })).body.error).toContain('broken')
+})

@@ -59,5 +59,5 @@ async function runToEnd(
     ...(spec.compact && { actualSandbox: null }),
     ...(outcome.error && spec.threadId === null && !existsSync(rollout ?? '') && { threadId: null }),
   }
-  return { end: { ...outcome, facts, unreadSteers: turn.unreadSteers() }, canStayWarm: codex.running }
+  return { end: { ...outcome, facts, unreadSteers: turn.unreadSteers(signal.aborted) }, canStayWarm: codex.running }
 }

@@ -22,6 +22,8 @@ export interface ThreadScope {
 export class TurnListener implements Listener {
   /** How many of the user's messages Codex has read: the prompt, and then the steers. */
   messagesRead = 0
+  /** How many of those the model has begun to answer. */
+  messagesAnswered = 0
   /** Why the thread's own last turn did not complete. */
   failure: Failure | undefined
   /** The id of the turn that runs now in each thread, the sub-agents' too. */
@@ -110,6 +112,7 @@ export class TurnListener implements Listener {
   }
 
   #followThread(event: LiveEvent, threadId: string): void {
+    if (isModelOutput(event)) this.messagesAnswered = this.messagesRead
     switch (event.type) {
       case 'turnStarted':
         this.runningTurns.set(threadId, event.turnId)
@@ -123,8 +126,7 @@ export class TurnListener implements Listener {
         break
       case 'item': {
         const { item } = event
-        // An interruption makes Codex write a waiting steer into the thread, but the model is not asked any more.
-        if (item.type === 'userMessage') this.messagesRead += Number(event.completed && !this.steps.isStopping)
+        if (item.type === 'userMessage') this.messagesRead += Number(event.completed)
         else if (item.type === 'agents') this.agents.noteCall(item, threadId)
         else if (item.type === 'diff' && this.turnIds.size <= 1) this.steps.show({ ...item, id: 'diff' })
         else this.steps.show(item)
@@ -190,4 +192,10 @@ export class TurnListener implements Listener {
     } else if (event.type === 'delta' || event.type === 'reasoningDelta') this.#events.send({ type: 'working' })
     else if (event.type === 'warning') this.warn(event.text)
   }
+}
+
+/** The end of a step is none: the step may have begun before the latest message. */
+function isModelOutput(event: LiveEvent): boolean {
+  if (event.type !== 'item') return event.type === 'delta' || event.type === 'reasoningDelta'
+  return event.item.type === 'message' || (!event.completed && event.item.type !== 'userMessage')
 }

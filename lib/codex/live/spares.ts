@@ -46,6 +46,8 @@ export class Spares {
       for (const oldest of [...this.#spares.keys()].slice(0, -MAX_SPARES)) this.#end(this.#remove(oldest))
     }
     await spare.ready
+    // The time that it took to start is not idle time.
+    if (this.#spares.get(cwd) === spare) spare.timer.refresh()
   }
 
   /** The spare that fits the turn, if there is one. It may still be starting, and is waited for. */

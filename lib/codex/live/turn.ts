@@ -64,9 +64,11 @@ export class LiveTurn {
     return outcome
   }
 
-  unreadSteers(): string[] {
+  /** After a Stop, these are also the steers that Codex had read and the model had not yet answered. */
+  unreadSteers(wasStopped: boolean): string[] {
+    const { messagesRead, messagesAnswered } = this.listener
     // The first message that Codex reads is the prompt.
-    return this.#steers.slice(Math.max(this.listener.messagesRead - 1, 0))
+    return this.#steers.slice(Math.max((wasStopped ? messagesAnswered : messagesRead) - 1, 0))
   }
 
   async #converse(signal: AbortSignal): Promise<Outcome> {
