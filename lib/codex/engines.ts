@@ -1,14 +1,12 @@
-/** The two engines: what each can do, which one a turn gets, and what both do around a turn. */
-import { BridgeError } from '../contract/errors.ts'
-import type { EngineProblem } from '../contract/responses.ts'
-import type { EngineName, Settings } from '../contract/settings.ts'
+/** The two engines: what each can do, and what both do around a turn. */
+import type { EngineName } from '../contract/settings.ts'
 import type { Locks } from '../system/locks.ts'
+import { type Choice, chooseEngine, type EngineNeeds, listNeeds } from './choose.ts'
 import {
   type Capabilities,
   type Driver,
   type Engine,
   type EngineEvent,
-  neverRan,
   type TurnFacts,
   type TurnSpec,
   threadLock,
@@ -16,74 +14,64 @@ import {
 } from './engine.ts'
 import { runExec } from './exec/engine.ts'
 import type { Catalog } from './inspect/catalog.ts'
-import { PROVIDER_ID } from './launch/launch.ts'
+import { explainConfigFailure } from './inspect/config.ts'
+import type { Network } from './inspect/network.ts'
+import type { WindowsSandbox } from './inspect/windows-sandbox.ts'
+import { findProfileName } from './launch/permissions.ts'
 import type { CodexProgram } from './launch/program.ts'
-import { findAllowRules } from './launch/rules.ts'
 import { runLive } from './live/engine.ts'
 import { LiveThreads } from './live/threads.ts'
-import { forkThread } from './threads/forks.ts'
+import { catchFailure, withExecFallback, withoutRefusedSummary, withProviderFork } from './second-tries.ts'
+import { closeDriver, watchTurn } from './watch.ts'
 
 const CAPABILITIES: Readonly<Record<EngineName, Capabilities>> = {
   exec: { streams: false, steers: false, ignoresUserConfig: true, ignoresAllowRules: true },
   live: { streams: true, steers: true, ignoresUserConfig: false, ignoresAllowRules: false },
 }
 
-export interface EngineNeeds extends Pick<Settings, 'isolate' | 'sandbox'> {
-  readonly cwd: string
-  readonly attended: boolean
-  readonly isReview: boolean
+export interface EngineChoice extends Omit<Choice, 'name'> {
+  readonly engine: Engine
 }
 
-export interface EngineChoice {
-  readonly engine: Engine
-  /** Why it is not the engine that was wanted. */
-  readonly problem?: EngineProblem
-  /** What to answer a caller who insists on the wanted engine. */
-  readonly refusal?: BridgeError
+export interface Inspectors {
+  readonly catalog: Catalog
+  readonly network: Network
+  readonly windowsSandbox: WindowsSandbox
 }
 
 export class Engines {
   readonly #program: CodexProgram
-  readonly #catalog: Catalog
+  readonly #inspectors: Inspectors
   readonly #locks: Locks
   readonly #liveThreads: LiveThreads
   readonly #drivers: Readonly<Record<EngineName, Driver>>
 
-  constructor(program: CodexProgram, catalog: Catalog, locks: Locks, liveIdleMs: number) {
+  constructor(program: CodexProgram, inspectors: Inspectors, locks: Locks, liveIdleMs: number) {
     this.#program = program
-    this.#catalog = catalog
+    this.#inspectors = inspectors
     this.#locks = locks
     this.#liveThreads = new LiveThreads(program, locks, liveIdleMs)
-    this.#drivers = {
-      exec: (spec, signal) => this.#runExec(spec, signal),
-      live: (spec, signal) => runLive(this.#liveThreads, spec, signal),
-    }
+    const complete = (drive: Driver): Driver =>
+      withProviderFork(
+        program,
+        withoutRefusedSummary(program, (spec, signal) => watchTurn(drive, inspectors.network, spec, signal)),
+      )
+    const exec = complete((spec, signal) => this.#runExec(spec, signal))
+    const live = complete((spec, signal) => runLive(this.#liveThreads, spec, signal))
+    this.#drivers = { exec, live: withExecFallback(program.home, live, exec) }
   }
 
   get(name: EngineName): Engine {
     return { name, capabilities: CAPABILITIES[name], run: (spec, signal) => this.#run(name, spec, signal) }
   }
 
-  /** The wanted engine, or `exec` when the wanted one cannot run this turn. */
-  choose(wanted: EngineName, { cwd, isolate, sandbox, attended, isReview }: EngineNeeds): EngineChoice {
-    const { ignoresUserConfig, ignoresAllowRules } = CAPABILITIES[wanted]
-    const engine = this.get('exec')
-    if (isReview) return { engine }
-    if (isolate === 'full' && !ignoresUserConfig) {
-      const message = 'The live engine cannot run with full isolation, because app-server always loads config.toml.'
-      const refusal = new BridgeError(
-        'live_needs_config',
-        `${message} Choose the engine "exec" or the isolation "mcp".`,
-      )
-      return { engine, problem: { reason: 'full_isolation', message }, refusal }
-    }
-    const rules = sandbox === 'read-only' && !attended && !ignoresAllowRules && findAllowRules(this.#program.home, cwd)
-    if (!rules) return { engine: this.get(wanted) }
-    const message = `The exec engine was used, because the live one would let the commands that ${rules} allows leave the read-only sandbox.`
-    return { engine, problem: { reason: 'allow_rules', message } }
+  /** The wanted engine, or the other one when the wanted one cannot run this turn. */
+  async choose(wanted: EngineName, needs: EngineNeeds): Promise<EngineChoice> {
+    const { name, ...rest } = await chooseEngine(this.#program.home, wanted, needs)
+    return { engine: this.get(name), ...rest }
   }
 
-  /** Prepares the live engine for a coming message. It spends no quota and records nothing. Never rejects. */
+  /** Prepares the live engine for a coming message. Never rejects. */
   warm(spec: WarmSpec): Promise<void> {
     return this.#liveThreads.warm(spec)
   }
@@ -100,31 +88,39 @@ export class Engines {
 
   async *#run(name: EngineName, spec: TurnSpec, signal: AbortSignal): AsyncGenerator<EngineEvent, void> {
     // With no effort asked for, only the catalog can tell which one applied. It loads while Codex works.
-    if (spec.settings.reasoning === null) void this.#catalog.find(null)
-    const end = yield* catchFailure(
-      this.#driveOnCurrentProvider(this.#drivers[spec.compact ? 'live' : name], spec, signal),
-    )
+    if (spec.settings.reasoning === null) void this.#inspectors.catalog.find(null)
+    const end = yield* catchFailure(this.#drive(name, spec, signal))
     const facts = await this.#withDefaultEffort(end.facts)
+    const error =
+      end.error && !signal.aborted ? await explainConfigFailure(this.#program, spec.cwd, end.error) : end.error
     const { sandbox } = spec.settings
     if (facts.actualSandbox && facts.actualSandbox !== sandbox) {
-      const text = `Codex applied the sandbox ${facts.actualSandbox} in the place of ${sandbox}. Check its policy and its sandbox set-up.`
-      yield { type: 'warning', text }
+      const profile = findProfileName(this.#program.config().values)
+      const why = profile
+        ? `Your permission profile "${profile}" allows no more.`
+        : 'Check its policy and its sandbox set-up.'
+      yield {
+        type: 'warning',
+        text: `Codex applied the sandbox ${facts.actualSandbox} in the place of ${sandbox}. ${why}`,
+      }
     }
-    yield { type: 'ended', end: { ...end, facts } }
+    yield { type: 'ended', end: { ...end, error, facts } }
   }
 
-  /** Codex resumes a thread only on the provider that it began on, but it forks a thread onto any provider. */
-  async *#driveOnCurrentProvider(drive: Driver, spec: TurnSpec, signal: AbortSignal): ReturnType<Driver> {
-    const end = yield* catchFailure(drive(spec, signal))
-    // Between two providers of the user's own, only the user may decide that the history goes to the other one.
-    const isOurProvider = this.#program.options.provider !== undefined || end.error?.message.includes(PROVIDER_ID)
-    if (end.error?.code !== 'provider_changed' || !isOurProvider || spec.threadId === null) return end
+  async *#drive(name: EngineName, spec: TurnSpec, signal: AbortSignal): ReturnType<Driver> {
+    if (spec.compact) return yield* this.#drivers.live(spec, signal)
+    const { sandbox } = spec.settings
+    const notReady = sandbox !== 'danger-full-access' && (await this.#inspectors.windowsSandbox.findProblem())
+    // A plain question needs no sandbox. A review, or a turn that is to write, would only waste quota.
+    if (notReady && (sandbox !== 'read-only' || spec.review)) throw notReady
+    const notices: EngineEvent[] = notReady ? [{ type: 'warning', text: notReady.message }] : []
 
-    const text = 'The thread began on another model provider, so the conversation moved to a fork of it on this one.'
-    yield { type: 'warning', text }
-    const threadId = await forkThread(this.#program, { ...spec, ...spec.settings, threadId: spec.threadId })
-    yield { type: 'moved', threadId }
-    return yield* drive({ ...spec, threadId }, signal)
+    // The turns that were queued before this one may have changed the thread's mode or tier, which `exec` cannot.
+    const choice: Choice = name === 'exec' ? await chooseEngine(this.#program.home, name, listNeeds(spec)) : { name }
+    if (choice.refusal) throw choice.refusal
+    if (choice.problem)
+      notices.push({ type: 'engine', name: choice.name }, { type: 'warning', text: choice.problem.message })
+    return yield* addAfterStart(notices, this.#drivers[choice.name](spec, signal))
   }
 
   async *#runExec(spec: TurnSpec, signal: AbortSignal): ReturnType<Driver> {
@@ -141,15 +137,21 @@ export class Engines {
   /** With no effort asked for, the rollout names none, and the model's default applied. */
   async #withDefaultEffort(facts: TurnFacts): Promise<TurnFacts> {
     if (!facts.actualModel || facts.actualEffort) return facts
-    return { ...facts, actualEffort: (await this.#catalog.find(facts.actualModel))?.defaultReasoning ?? null }
+    const model = await this.#inspectors.catalog.find(facts.actualModel)
+    return { ...facts, actualEffort: model?.defaultReasoning ?? null }
   }
 }
 
-/** Makes a driver's exception the end of its turn. */
-async function* catchFailure(events: ReturnType<Driver>): ReturnType<Driver> {
+/** A turn has nowhere to show a notice until it has started. */
+async function* addAfterStart(notices: EngineEvent[], events: ReturnType<Driver>): ReturnType<Driver> {
   try {
-    return yield* events
-  } catch (cause) {
-    return neverRan(cause)
+    for (;;) {
+      const { done, value } = await events.next()
+      if (done) return value
+      yield value
+      if (value.type === 'started') yield* notices.splice(0)
+    }
+  } finally {
+    await closeDriver(events)
   }
 }

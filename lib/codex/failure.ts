@@ -7,6 +7,9 @@ import { head } from '../system/text.ts'
 
 const MAX_SENTENCE_CHARS = 2000
 
+/** The lines with a bar quote a broken `config.toml`, which may hold a key. */
+const STDERR_NOISE = /^WARNING:|^Reading .* stdin|^\s*\d*\s\|/
+
 const ProviderError = z.union([
   z.object({ error: z.object({ message: z.string() }) }).transform(({ error }) => error.message),
   z.object({ detail: z.string() }).transform(({ detail }) => detail),
@@ -14,6 +17,19 @@ const ProviderError = z.union([
 ])
 
 export const LOGIN_REMEDY = 'Run `codex login` in a terminal.'
+export const NETWORK_REMEDY =
+  "Check the network, and that the provider's server runs. Behind a proxy, set HTTPS_PROXY for the program that starts Codex."
+/** For a thread that cannot be continued as it is. */
+export const NEW_THREAD_REMEDY = 'go on in a new thread that is given the transcript ("newThread", or --new-thread)'
+
+const NO_NETWORK =
+  /waiting for network|connection failed|error sending request|workspace routing discovery failed|failed to lookup address/i
+const BROKEN_CONFIG =
+  /loading config\.toml|failed to (load|read) configuration|invalid configuration|failed to resolve feature override/i
+/** As in "try again at 9:28 PM", or "at Dec 31st, 2026 12:28 AM". */
+const RESET_TIME = /try again at (?:(\w+ \d+)\w\w(, \d{4}) )?(\d+:\d\d [AP]M)/i
+
+export const isNetworkFailure = (message: string): boolean => NO_NETWORK.test(message)
 
 /** Codex passes the provider's JSON on as a string. */
 export function innerSentence(message: string): string {
@@ -26,7 +42,7 @@ export function innerSentence(message: string): string {
 /** The part of stderr that tells why Codex ended: from its last `Error:` if it has one, and with no backtrace. */
 export function causeInStderr(stderr: string): string {
   const text = stripVTControlCharacters(stderr).replace(/\n\s*stack backtrace:[\s\S]*/i, '')
-  const lines = text.split('\n').filter((line) => line.trim() !== '' && !/^WARNING:|^Reading .* stdin/.test(line))
+  const lines = text.split('\n').filter((line) => line.trim() !== '' && !STDERR_NOISE.test(line))
   const start = lines.findLastIndex((line) => /^error\b/i.test(line))
   return lines
     .slice(start === -1 ? -3 : start)
@@ -35,19 +51,30 @@ export function causeInStderr(stderr: string): string {
     .replace(/^error:\s*/i, '')
 }
 
+export function configFailure(fault: string): BridgeError {
+  const cause = fault.replaceAll(/\s+/g, ' ').trim()
+  const message = `Codex's config is broken: ${cause}. Mend it, and try again.`
+  return new BridgeError('codex_failed', message, { reason: 'codex_config' })
+}
+
+export function networkFailure(cause: string): BridgeError {
+  const message = `Codex cannot reach its service (${cause}). ${NETWORK_REMEDY}`
+  return new BridgeError('codex_failed', message, { reason: 'unreachable' })
+}
+
 /** `codexErrorInfo` is app-server's name for the kind of failure. `exec` gives only the text. */
 export function codexFailure(message: string, codexErrorInfo?: unknown): BridgeError {
   const cause = innerSentence(message)
-  if (codexErrorInfo === 'usageLimitExceeded' || /hit your usage limit/i.test(cause)) {
-    const remedy = 'Wait for the limit to end, or choose another model.'
-    return new BridgeError('codex_failed', `Codex failed: ${cause} ${remedy}`, { reason: 'usage_limit' })
-  }
-  if (codexErrorInfo === 'contextWindowExceeded' || /ran out of room in the model's context/i.test(cause)) {
-    const remedy = 'Compact the conversation, or start a new one.'
-    return new BridgeError('codex_failed', `Codex failed: ${cause} ${remedy}`, { reason: 'context_full' })
-  }
+  return (
+    explainThreadFailure(cause) ??
+    explainServiceFailure(cause, codexErrorInfo) ??
+    (BROKEN_CONFIG.test(cause) ? configFailure(cause) : new BridgeError('codex_failed', `Codex failed: ${cause}`))
+  )
+}
+
+function explainThreadFailure(cause: string): BridgeError | undefined {
   if (/already has an active writer/.test(cause)) {
-    const remedy = 'Close it there (the Codex App holds a thread until it quits), or fork the conversation.'
+    const remedy = `Close it there (the Codex App holds a thread until it quits), fork the conversation, or ${NEW_THREAD_REMEDY}.`
     return new BridgeError('thread_held', `Another Codex has this thread open. ${remedy}`)
   }
   const provider = /(?:uses model provider “|model provider from `)([^”`]+)/.exec(cause)?.[1]
@@ -55,16 +82,41 @@ export function codexFailure(message: string, codexErrorInfo?: unknown): BridgeE
     const remedy = 'Switch Codex back to it, or fork the conversation to send its history to the current provider.'
     return new BridgeError('provider_changed', `This thread began on the model provider "${provider}". ${remedy}`)
   }
-  if (/\bis archived\b/.test(cause))
-    return new BridgeError('thread_archived', `Codex has archived this thread: ${cause}`)
-  if (/invalid cursor/i.test(cause))
-    return new BridgeError('invalid', '"cursor" is not valid. Pass "nextCursor" back unchanged.')
-  if (/no rollout found|thread not (loaded|found)/.test(cause)) {
-    return new BridgeError('thread_gone', `Codex no longer has this thread (${cause}). Start a new chat.`)
+  if (/\bis archived\b/.test(cause)) {
+    const remedy = `Unarchive it in Codex, or ${NEW_THREAD_REMEDY}.`
+    return new BridgeError('thread_archived', `Codex has archived this thread (${cause}). ${remedy}`)
   }
-  if (/\b401 Unauthorized|not logged in|(log|sign) in again/i.test(cause)) {
+  if (/invalid cursor/i.test(cause)) {
+    return new BridgeError('invalid', '"cursor" is not valid. Pass "nextCursor" back unchanged.')
+  }
+  if (/no rollout found|thread not (loaded|found)/.test(cause)) {
+    const remedy = `Start a new chat, or ${NEW_THREAD_REMEDY}.`
+    return new BridgeError('thread_gone', `Codex no longer has this thread (${cause}). ${remedy}`)
+  }
+  return undefined
+}
+
+function explainServiceFailure(cause: string, kind: unknown): BridgeError | undefined {
+  if (kind === 'usageLimitExceeded' || /hit your usage limit|^Quota exceeded|out of credits/i.test(cause)) {
+    const message = `The usage limit is reached. Send the message again once it has reset, or try another model. Codex said: ${cause}`
+    return new BridgeError('codex_failed', message, { reason: 'usage_limit', resetsAt: parseResetTime(cause) })
+  }
+  if (
+    kind === 'contextWindowExceeded' ||
+    /ran out of room in the model.s context|maximum context length/i.test(cause)
+  ) {
+    const message = `The model's context is full. Compact the conversation (POST /compact), or ${NEW_THREAD_REMEDY}. Codex said: ${cause}`
+    return new BridgeError('codex_failed', message, { reason: 'context_full' })
+  }
+  if (kind === 'unauthorized' || /\b401 Unauthorized|not logged in|(log|sign) in again/i.test(cause)) {
     const remedy = `${LOGIN_REMEDY} With a provider of your own, check its key.`
     return new BridgeError('logged_out', `Codex's login was refused (${cause}). ${remedy}`)
   }
-  return new BridgeError('codex_failed', `Codex failed: ${cause}`)
+  return isNetworkFailure(cause) ? networkFailure(cause) : undefined
+}
+
+/** Codex gives the time only in its sentence: local, to the minute, and with no date when it is today. */
+function parseResetTime(cause: string): number | undefined {
+  const [, day, year, time] = RESET_TIME.exec(cause) ?? []
+  return (time && Date.parse(`${day ? `${day}${year}` : new Date().toDateString()} ${time}`)) || undefined
 }

@@ -1,11 +1,18 @@
 /** The user's Codex, as the rest of the bridge sees it. Nothing else in `lib/codex` is imported from outside. */
-import type { ContextResponse } from '../contract/responses.ts'
+import type { AccountResponse, Skill } from '../contract/account.ts'
+import type { ContextResponse } from '../contract/context.ts'
 import type { Hosts } from '../system/hosts.ts'
 import type { Locks } from '../system/locks.ts'
 import { Engines } from './engines.ts'
-import { isLoggedIn } from './inspect/account.ts'
+import { readAccount } from './inspect/account.ts'
 import { Catalog } from './inspect/catalog.ts'
+import { readLayers } from './inspect/config.ts'
 import { type ContextSpec, readContext } from './inspect/context.ts'
+import { FileSearch } from './inspect/files.ts'
+import { Login } from './inspect/login.ts'
+import { Network } from './inspect/network.ts'
+import { listSkills } from './inspect/skills.ts'
+import { WindowsSandbox } from './inspect/windows-sandbox.ts'
 import { installCodex } from './launch/install.ts'
 import { requireKey } from './launch/launch.ts'
 import { type CodexOptions, CodexProgram } from './launch/program.ts'
@@ -33,17 +40,25 @@ export class Codex {
   readonly engines: Pick<Engines, 'get' | 'choose' | 'warm'>
   readonly catalog: Catalog
   readonly threads: ThreadReader
+  readonly login: Login
+  readonly network: Network
+  readonly windowsSandbox: WindowsSandbox
+  readonly files: FileSearch
   readonly #program: CodexProgram
   readonly #engines: Engines
   readonly #locks: Locks
 
   /** Touches neither the disk nor Codex. */
   constructor(options: CodexOptions & { readonly liveIdleMs: number }, hosts: Hosts, locks: Locks) {
-    this.#program = new CodexProgram(options, hosts)
+    this.#program = new CodexProgram(options, hosts, (cwd) => readLayers(this.#program, cwd))
     this.#locks = locks
     this.catalog = new Catalog(this.#program)
     this.threads = new ThreadReader(this.#program)
-    this.#engines = new Engines(this.#program, this.catalog, locks, options.liveIdleMs)
+    this.login = new Login(this.#program)
+    this.network = new Network(this.#program)
+    this.windowsSandbox = new WindowsSandbox(this.#program)
+    this.files = new FileSearch(this.#program)
+    this.#engines = new Engines(this.#program, this, locks, options.liveIdleMs)
     this.engines = this.#engines
   }
 
@@ -63,8 +78,12 @@ export class Codex {
     return this.#program.version()
   }
 
-  isLoggedIn(): Promise<boolean> {
-    return isLoggedIn(this.#program)
+  readAccount(wanted: { withLimits: boolean }): Promise<AccountResponse> {
+    return readAccount(this.#program, wanted)
+  }
+
+  listSkills(cwd: string): Promise<Skill[]> {
+    return listSkills(this.#program, cwd)
   }
 
   /** What Codex would send along with a message. */
@@ -102,7 +121,7 @@ export class Codex {
 
   /** Gives back every thread, and stops every Codex that still runs. */
   async close(): Promise<void> {
-    await Promise.all([this.#engines.close(), this.threads.close()])
+    await Promise.all([this.#engines.close(), this.threads.close(), this.login.cancel()])
     await this.#program.close()
   }
 }

@@ -264,5 +264,9 @@ export const ContextRequest = z.object({
   model: choices.model,
   sandbox: choices.sandbox,
   isolate: choices.isolate,
+  engine: choices.engine,
+  mode: choices.mode,
+  /** A person would be there to approve, as in the panel. */
+  attended: Flag.optional(),
 })
 export type ContextRequest = z.output<typeof ContextRequest>

@@ -1,4 +1,6 @@
 /** What callers get back. Times are epoch milliseconds. */
+
+import type { ServiceTier } from './account.ts'
 import type { ChangeSummary } from './changes.ts'
 import type { ErrorBody, ErrorCode, FailureDetails } from './errors.ts'
 import type { FileChange, OpenQuestion, Progress } from './items.ts'
@@ -93,6 +95,7 @@ export interface Model {
   readonly displayName: string
   readonly defaultReasoning: string | null
   readonly reasoningLevels: readonly string[]
+  readonly serviceTiers: readonly ServiceTier[]
 }
 
 export interface ModelsResponse {
@@ -104,7 +107,7 @@ export interface ModelsResponse {
 
 /** Why a turn cannot run on the engine that was picked. */
 export interface EngineProblem {
-  readonly reason: 'full_isolation' | 'allow_rules'
+  readonly reason: 'full_isolation' | 'allow_rules' | 'mode' | 'fast'
   readonly message: string
 }
 
@@ -211,36 +214,6 @@ export interface ThreadsResponse {
   /** `conversationId` is this workspace's conversation on the thread, if it has one. */
   readonly threads: readonly (CodexThread & { readonly conversationId: string | null })[]
   readonly nextCursor: string | null
-}
-
-/** The kinds of context that isolation decides on. */
-export type ContextSource =
-  | 'persona'
-  | 'environment'
-  | 'globalInstructions'
-  | 'projectInstructions'
-  | 'userConfig'
-  | 'skills'
-  | 'memories'
-  | 'mcp'
-  | 'plugins'
-
-export interface ContextPart {
-  /** Codex's own name for the part, such as `agents_md.instructions`. */
-  readonly name: string
-  readonly role: string
-  readonly chars: number
-  readonly text: string
-}
-
-export interface ContextResponse {
-  readonly isolate: Isolation
-  readonly model: string | null
-  readonly parts: readonly ContextPart[]
-  readonly totalChars: number
-  readonly mcpServers: readonly string[]
-  /** What each level leaves in. */
-  readonly levels: Readonly<Record<Isolation, readonly ContextSource[]>>
 }
 
 /** Where a tool call's turn is: the answer to `/call` while it runs, and its card's data afterwards. */

@@ -1,6 +1,9 @@
 /** The route table. The host must have a handler for each row, and the panel takes its types from here. */
 import type { z } from 'zod'
+import * as Account from './account.ts'
 import * as Changes from './changes.ts'
+import type { ContextResponse } from './context.ts'
+import type { Diagnosis } from './doctor.ts'
 import { RelayRequest, type RelayResponse, SharedRequest, type SharedResponse } from './partner.ts'
 import { Preferences } from './preferences.ts'
 import * as In from './requests.ts'
@@ -20,11 +23,16 @@ export const GET = {
   list: takes(In.ListRequest).gives<Out.ListResponse>(),
   read: takes(In.ReadRequest).gives<Out.ReadResponse>(),
   status: takes(In.WorkspaceRequest).gives<Out.StatusResponse>(),
+  doctor: takes(In.WorkspaceRequest).gives<Diagnosis>(),
+  account: takes(In.WorkspaceRequest).gives<Account.AccountResponse>(),
+  'login-state': takes(In.WorkspaceRequest).gives<Account.LoginState>(),
+  skills: takes(In.WorkspaceRequest).gives<Account.SkillsResponse>(),
+  files: takes(Account.FilesRequest).gives<Account.FilesResponse>(),
   models: takes(In.WorkspaceRequest).gives<Out.ModelsResponse>(),
   choices: takes(In.ChoicesRequest).gives<Out.ChoicesResponse>(),
   preferences: takes(In.WorkspaceRequest).gives<Preferences>(),
   threads: takes(In.ThreadsRequest).gives<Out.ThreadsResponse>(),
-  context: takes(In.ContextRequest).gives<Out.ContextResponse>(),
+  context: takes(In.ContextRequest).gives<ContextResponse>(),
   changes: takes(Changes.ChangesRequest).gives<Changes.ChangesResponse>(),
   shared: takes(SharedRequest).gives<SharedResponse>(),
   call: takes(In.CallRequest).gives<Out.CallResponse>(),
@@ -45,6 +53,9 @@ export const POST = {
   steer: takes(In.SteerRequest).gives<Out.SteerResponse>(),
   approve: takes(In.ApproveRequest).gives<Out.Done>(),
   cancel: takes(In.ConversationRequest).gives<Out.CancelResponse>(),
+  login: takes(Account.LoginRequest).gives<Account.LoginResponse>(),
+  'cancel-login': takes(In.WorkspaceRequest).gives<Out.Done>(),
+  'setup-sandbox': takes(Account.SandboxSetupRequest).gives<Out.Done>(),
   prefer: takes(Preferences).gives<Preferences>(),
   restore: takes(In.WorkspaceRequest).gives<Out.Done>(),
   forget: takes(In.WorkspaceRequest).gives<Out.Done>(),

@@ -6,7 +6,9 @@ import { exportConversation } from '../bridge/conversations/export.ts'
 import { fork } from '../bridge/conversations/fork.ts'
 import { edit, list, read, remove } from '../bridge/conversations/records.ts'
 import { listThreads, promote } from '../bridge/conversations/threads.ts'
+import { account, cancelLogin, files, login, readLogin, setUpSandbox, skills } from '../bridge/inspect/account.ts'
 import { choices } from '../bridge/inspect/choices.ts'
+import { diagnose } from '../bridge/inspect/doctor.ts'
 import { context, models, status } from '../bridge/inspect/status.ts'
 import { relay } from '../bridge/partner/relay.ts'
 import { previewShare } from '../bridge/partner/share.ts'
@@ -42,6 +44,11 @@ export const GET_HANDLERS: Handlers<typeof GET> = {
   list,
   read,
   status,
+  doctor: diagnose,
+  account,
+  'login-state': readLogin,
+  skills,
+  files,
   models,
   choices,
   context,
@@ -78,6 +85,9 @@ export const POST_HANDLERS: Handlers<typeof POST> = {
   steer,
   approve,
   cancel: (workspace, { conversationId }) => cancel(workspace, conversationId),
+  login,
+  'cancel-login': cancelLogin,
+  'setup-sandbox': setUpSandbox,
   prefer: savePreferences,
   restore: ({ store }) => store.restore().then(() => ({ ok: true })),
   forget: ({ store }) => store.forget().then(() => ({ ok: true })),

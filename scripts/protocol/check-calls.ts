@@ -1,5 +1,15 @@
 /** Checks each request that we send to app-server, and the part of its answer that we read. Nothing here runs. */
-import type { ClientRequest, InitializeResponse, v2 } from '../../.local/protocol/index.ts'
+import type {
+  ClientRequest,
+  FuzzyFileSearchSessionStartResponse,
+  FuzzyFileSearchSessionStopResponse,
+  FuzzyFileSearchSessionUpdatedNotification,
+  FuzzyFileSearchSessionUpdateResponse,
+  InitializeResponse,
+  v2,
+} from '../../.local/protocol/index.ts'
+import type { LoginCompleted } from '../../lib/codex/app-server/calls/account.ts'
+import type { SandboxSetupCompleted, SearchUpdated } from '../../lib/codex/app-server/calls/setup.ts'
 import type { Method, Params, ResultSchema } from '../../lib/codex/app-server/client.ts'
 import type { CheckRead, CheckSent, NoFault } from './compare.ts'
 
@@ -7,7 +17,16 @@ import type { CheckRead, CheckSent, NoFault } from './compare.ts'
 interface Responses {
   initialize: InitializeResponse
   'config/read': v2.ConfigReadResponse
+  'windowsSandbox/readiness': v2.WindowsSandboxReadinessResponse
+  'windowsSandbox/setupStart': v2.WindowsSandboxSetupStartResponse
+  'skills/list': v2.SkillsListResponse
+  'fuzzyFileSearch/sessionStart': FuzzyFileSearchSessionStartResponse
+  'fuzzyFileSearch/sessionUpdate': FuzzyFileSearchSessionUpdateResponse
+  'fuzzyFileSearch/sessionStop': FuzzyFileSearchSessionStopResponse
+
   'account/read': v2.GetAccountResponse
+  'account/rateLimits/read': v2.GetAccountRateLimitsResponse
+  'account/login/start': v2.LoginAccountResponse
 
   'thread/start': v2.ThreadStartResponse
   'thread/resume': v2.ThreadResumeResponse
@@ -32,3 +51,14 @@ type Faults = {
 }
 
 export type Calls = NoFault<Faults[Method]>
+
+/** The notifications that answer what a request began. */
+export type Completions = NoFault<
+  | CheckRead<typeof SearchUpdated, FuzzyFileSearchSessionUpdatedNotification, 'fuzzyFileSearch/sessionUpdated'>
+  | CheckRead<typeof LoginCompleted, v2.AccountLoginCompletedNotification, 'account/login/completed'>
+  | CheckRead<
+      typeof SandboxSetupCompleted,
+      v2.WindowsSandboxSetupCompletedNotification,
+      'windowsSandbox/setupCompleted'
+    >
+>

@@ -58,12 +58,6 @@ test('inside DSH no key reaches a command, even one that config.toml mentions', 
 const launch = (input) =>
   buildLaunch({ env: {}, insideDsh: true, config: { values: {} }, isolate: 'off', mcpServers: [], ...input })
 
-test("an MCP server's token reaches Codex, and not its commands", () => {
-  const config = { values: { mcp_servers: { docs: { bearer_token_env_var: 'DOCS_TOKEN' } } } }
-  const { env, overrides } = launch({ config, env: { DOCS_TOKEN: 'a', OTHER_TOKEN: 'b', LANG: 'C' } })
-  expect([env, overrides['shell_environment_policy.set']]).toEqual([{ DOCS_TOKEN: 'a', LANG: 'C' }, { DOCS_TOKEN: '' }])
-})
-
 test.for([
   ['https://host.example', 'https://host.example/v1'],
   ['https://v2.example/openai/', 'https://v2.example/openai/v1'],

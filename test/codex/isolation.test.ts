@@ -1,10 +1,13 @@
 // Each level of isolation, judged by what the model really receives.
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { execa } from 'execa'
 import { expect } from 'vitest'
+import { CODEX } from '../../scripted/codex-home.ts'
 import { gate, run, say } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
 import { codexProcesses } from '../support/processes.ts'
+import { codexApp } from '../support/programs.ts'
 
 const MCP_SERVER = `require('node:readline').createInterface(process.stdin).on('line', (line) => {
   const { id, method, params } = JSON.parse(line)
@@ -52,6 +55,23 @@ args = [${JSON.stringify(join(world.codexHome, 'server.cjs'))}]`,
   })
 }
 
+/** The view must have each text of the request, in full, but for the message and what it says that it leaves out. */
+function expectAgreement({ parts, omitted, model }, { body, prompt }) {
+  const sent = [
+    body.instructions ?? [],
+    body.input.flatMap(({ content = [] }) => content.map(({ text }) => text)),
+  ].flat()
+  const isOmitted = (text) =>
+    (omitted.includes('tools') && text.startsWith('<tools>')) ||
+    (omitted.includes('memoryInstructions') && text.includes(MARKS.memories))
+  const normalize = (texts) => texts.filter((text) => text !== prompt && !isOmitted(text))
+  expect(normalize(parts.map(({ text }) => text))).toEqual(normalize(sent))
+  expect(model).toBe(body.model)
+}
+
+/** By its whole prompt, since Codex also asks the model to tidy its memories. */
+const findRequest = (world, text) => world.model.requests.find(({ prompt }) => prompt === text)
+
 const sourcesIn = (value) => Object.keys(MARKS).filter((source) => JSON.stringify(value).includes(MARKS[source]))
 
 test.for([
@@ -59,17 +79,20 @@ test.for([
   ['plugins', 'exec'],
   ['mcp', 'exec'],
   ['full', 'exec'],
+  ['off', 'live'],
   ['plugins', 'live'],
   ['mcp', 'live'],
 ])('%s on %s leaves in what the context view says', async ([isolate, engine], { api, world }) => {
   furnish(world)
-  const view = await api.get('context', { isolate })
+  const view = await api.get('context', { isolate, engine })
   expect(world.model.requests).toEqual([])
   const { conversationId } = await api.send({ message: 'one', isolate, engine })
+  expectAgreement(view, findRequest(world, 'one'))
   await api.send({ message: 'two', conversationId })
+  expect((await api.get('context', { conversationId })).omitted).toEqual(expect.arrayContaining(['tools', 'history']))
 
   const promised = Object.keys(MARKS).filter((source) => view.levels[isolate].includes(source))
-  const request = world.model.received('two')
+  const request = findRequest(world, 'two')
   expect(sourcesIn(request.body)).toEqual(promised)
   expect(sourcesIn([view.parts, view.mcpServers])).toEqual(promised)
   expect(request).toMatchObject({ model: 'gpt-5.5', effort: 'high' })
@@ -77,6 +100,70 @@ test.for([
     name: 'model.base_instructions',
     chars: expect.toSatisfy((chars) => chars > 1000),
   })
+})
+
+test.for([
+  ['exec', 'full', 'workspace-write'],
+  ['exec', 'off', 'read-only'],
+  ['live', 'off', 'workspace-write'],
+])(
+  'the view of an attended turn on %s, at %s and %s, is what the default model gets',
+  async ([engine, isolate, sandbox], { api, world }) => {
+    const denial = `[permissions.mine]\nextends = ":workspace"\n[permissions.mine.filesystem]\n${JSON.stringify(join(world.dir, 'keys'))} = "deny"`
+    world.configureCodex({ top: 'default_permissions = "mine"', tables: denial })
+    const view = await api.get('context', { engine, isolate, sandbox, attended: 1 })
+    await api.send({ message: 'one', engine, isolate, sandbox, approvalKey: 'k'.repeat(32) })
+    expect(view).toMatchObject({ engine, omitted: ['tools'] })
+    expectAgreement(view, findRequest(world, 'one'))
+  },
+)
+
+test("full isolation keeps the user's choices that add no context", async ({ api, world }) => {
+  const { models } = JSON.parse(
+    (await execa(process.execPath, [CODEX, 'debug', 'models'], { env: world.env, extendEnv: false })).stdout,
+  )
+  const own = { ...models.find(({ slug }) => slug === 'gpt-5.5'), slug: 'my-model', default_verbosity: 'high' }
+  writeFileSync(join(world.codexHome, 'models.json'), JSON.stringify({ models: [own] }))
+  world.configureCodex({
+    top: 'model_catalog_json = "models.json"\nweb_search = "disabled"',
+    features: { view_image: false },
+    tables: '[shell_environment_policy.set]\nSTAGE = "test"\nMY_TOKEN = "a-token-for-commands"',
+  })
+  const held = gate()
+  world.model.script('look', run('echo "$STAGE $MY_TOKEN"'), say(held.wait, 'Done'))
+  const sent = api.send({ message: 'look', isolate: 'full' })
+  await held.reached
+  expect(JSON.stringify(codexProcesses(world))).not.toContain('a-token-for-commands')
+  held.open()
+  expect((await sent).warnings).toEqual([])
+
+  const { body } = world.model.received('look')
+  expect(body).toMatchObject({ model: 'my-model', text: { verbosity: 'high' } })
+  expect(body.tools.map(({ name, type }) => name ?? type).join()).not.toMatch(/web_search|view_image/)
+  expect(JSON.stringify(body.input)).toContain('test a-token-for-commands')
+})
+
+test('full isolation keeps the hooks that can forbid, and drops those that add context', async ({ api, world }) => {
+  const hook = (event, command) =>
+    `[[hooks.${event}]]\n[[hooks.${event}.hooks]]\ntype = "command"\ncommand = "${command}"\n`
+  const hooks = hook('PreToolUse', 'echo MARK_FORBIDDEN >&2; exit 2') + hook('SessionStart', 'echo MARK_HOOK')
+  world.configureCodex({ tables: hooks })
+  const app = await codexApp(world)
+  const { data } = await app.request('hooks/list', { cwds: [world.workspace] }).finally(app.quit)
+  const trust = data[0].hooks.map(
+    ({ key, currentHash }) => `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`,
+  )
+  world.configureCodex({ tables: hooks + trust.join('') })
+
+  const findMarks = async (isolate) => {
+    world.model.script(isolate, run('true'))
+    await api.send({ message: isolate, isolate })
+    return [...new Set(JSON.stringify(world.model.received(isolate).body).match(/MARK_[A-Z]+/g))]
+  }
+  expect([await findMarks('off'), await findMarks('full')]).toEqual([
+    ['MARK_HOOK', 'MARK_FORBIDDEN'],
+    ['MARK_FORBIDDEN'],
+  ])
 })
 
 test("full isolation keeps the user's provider, whose token stays off the command line", async ({ api, world }) => {

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { expect } from 'vitest'
 import { locateCodex } from '../../lib/codex/launch/locate.ts'
-import { CODEX } from '../../scripted/codex-home.ts'
+import { CODEX, ROOT } from '../../scripted/codex-home.ts'
 import { test } from '../support/fixtures.ts'
 
 function machine({ dir }, platform) {
@@ -54,6 +54,31 @@ test("npm's link leads to the native binary, and the user's own wrapper is run a
   symlinkSync(CODEX, join(world.dir, 'bin/codex'))
   expect(find({ PATH: dirname(wrapper) })).toMatch(/vendor\/[^/]+\/bin\/codex$/)
   expect(find({ PATH: dirname(wrapper) }, 'wrapper')).toBe(wrapper)
+})
+
+test("pnpm's shim leads to the native binary", ({ world }) => {
+  const { find } = machine(world, process.platform)
+  expect(find({ PATH: join(ROOT, 'e2e/node_modules/.bin') })).toMatch(/vendor\/[^/]+\/bin\/codex$/)
+})
+
+test.for([
+  ["an older pnpm's", 'exec node  "$basedir/../global/@openai/codex/bin/codex.js" "$@"'],
+  ["pnpm's for cmd", 'node  "%~dp0\\..\\global\\@openai\\codex\\bin\\codex.js" %*'],
+  ["Yarn's on Windows", '@"%~dp0\\..\\global\\.bin\\codex.cmd"   %*'],
+])('%s shim leads to the native binary', ([, text], { world }) => {
+  const { put, find } = machine(world, 'win32')
+  put('global/@openai/codex/bin/codex.js')
+  put('global/.bin/codex.cmd', 'node  "%~dp0\\..\\@openai\\codex\\bin\\codex.js" %*')
+  const native = put('node_modules/@openai/codex-win32-x64/vendor/x86_64-pc-windows-msvc/bin/codex.exe')
+  expect(find({}, put('bin/codex.cmd', text))).toBe(native)
+})
+
+test("on macOS, the App's copy is used when PATH has none", ({ world }) => {
+  const { put, find } = machine(world, 'darwin')
+  const inApp = put('Applications/ChatGPT.app/Contents/Resources/codex-cli/bin/codex')
+  put('Applications/Codex.app/Contents/Resources/codex')
+  const onPath = put('bin/codex')
+  expect([find({ HOME: world.dir }), find({ HOME: world.dir, PATH: dirname(onPath) })]).toEqual([inApp, onPath])
 })
 
 test('neither a relative PATH entry nor PATH behind a named command is tried', ({ world }) => {

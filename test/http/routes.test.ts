@@ -177,6 +177,7 @@ test('status tells a ready, a logged-out and a missing Codex apart', async ({ se
     displayName: 'GPT-5.5',
     defaultReasoning: 'medium',
     reasoningLevels: ['low', 'medium', 'high', 'xhigh'],
+    serviceTiers: [expect.objectContaining({ id: 'priority' })],
   })
 
   world.configureCodex({ tables: 'requires_openai_auth = true' })

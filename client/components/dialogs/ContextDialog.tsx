@@ -1,6 +1,6 @@
 /** What Codex sends to the model besides the message, and what each level of isolation leaves of it. */
 import { useLayoutEffect } from 'preact/hooks'
-import type { ContextResponse } from '../../../lib/contract/responses.ts'
+import type { ContextResponse } from '../../../lib/contract/context.ts'
 import { formatCount } from '../../locales/format.ts'
 import { t } from '../../locales/translate.ts'
 import type { Chat } from '../../state/chat.ts'

@@ -2,6 +2,7 @@
 import { access, constants } from 'node:fs/promises'
 import type { Check, Diagnosis } from '../../contract/doctor.ts'
 import { BridgeError } from '../../contract/errors.ts'
+import type { StatusResponse } from '../../contract/responses.ts'
 import { storeFailure } from '../../store/store.ts'
 import { list } from '../conversations/records.ts'
 import { hasStore, type Needs, type Workspace } from '../workspace.ts'
@@ -13,19 +14,30 @@ const NAMED_DAMAGES = 5
 
 export async function diagnose(workspace: Workspace): Promise<Diagnosis> {
   const found = await status(workspace)
-  const { codex, codexVersion, loggedIn, problem } = found
+  const { codex, codexVersion, problem } = found
   const fault = problem?.error ?? ''
   const recent = codexVersion !== null && codexVersion.localeCompare(OLDEST_CODEX, 'en', { numeric: true }) >= 0
   const outdated = `${codexVersion} is older than ${OLDEST_CODEX}. Run \`npm install -g @openai/codex@latest\`.`
   const checks: Check[] = [{ name: 'codex', ok: codex !== null, detail: codex ?? fault }]
   if (codex !== null) {
-    checks.push(
-      { name: 'version', ok: recent, detail: recent ? codexVersion : codexVersion === null ? fault : outdated },
-      { name: 'login', ok: loggedIn, detail: loggedIn ? 'an account, or a provider that needs none' : fault },
-    )
+    const detail = recent ? codexVersion : codexVersion === null ? fault : outdated
+    checks.push({ name: 'version', ok: recent, detail }, ...(await checkAccess(workspace, found)))
   }
   checks.push(await attempt('store', () => checkStore(workspace)), await attempt('locks', () => checkLocks(workspace)))
   return { ok: checks.every(({ ok }) => ok), checks, ...found }
+}
+
+/** Whether a turn would get through to a model. Each fault is blamed on its own check. */
+async function checkAccess({ codex }: Needs<'codex'>, { loggedIn, problem }: StatusResponse): Promise<Check[]> {
+  const fault = problem?.error ?? ''
+  // With a broken config, Codex cannot tell which login it would use.
+  if (problem?.reason === 'codex_config') return [{ name: 'config', ok: false, detail: fault }]
+  if (!loggedIn) return [{ name: 'login', ok: false, detail: fault }]
+  const checks: Check[] = [{ name: 'login', ok: true, detail: 'an account, or a provider that needs none' }]
+  const networkFault = problem?.reason === 'unreachable' ? fault : await codex.network.findFault()
+  if (networkFault) checks.push({ name: 'network', ok: false, detail: networkFault })
+  if (problem?.reason === 'sandbox_not_ready') checks.push({ name: 'sandbox', ok: false, detail: fault })
+  return checks
 }
 
 function attempt(name: Check['name'], check: () => Promise<string>): Promise<Check> {

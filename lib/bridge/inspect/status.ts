@@ -2,9 +2,10 @@
 import { join } from 'node:path'
 import { LOGIN_REMEDY } from '../../codex/index.ts'
 import type { Options } from '../../config.ts'
+import type { ContextResponse } from '../../contract/context.ts'
 import { BridgeError } from '../../contract/errors.ts'
 import type { ContextRequest } from '../../contract/requests.ts'
-import type { ContextResponse, Defaults, ModelsResponse, Paths, StatusResponse } from '../../contract/responses.ts'
+import type { Defaults, ModelsResponse, Paths, StatusResponse } from '../../contract/responses.ts'
 import { narrowest, settle } from '../turn/settle.ts'
 import type { Needs } from '../workspace.ts'
 
@@ -34,14 +35,18 @@ export async function status(workspace: Needs<'path' | 'store' | 'codex' | 'opti
     problem ??= BridgeError.from(error)
     return null
   }
-  const [codexVersion, loggedIn] = await Promise.all([codex.version().catch(report), codex.isLoggedIn().catch(report)])
-  if (loggedIn === false) report(new BridgeError('logged_out', `Codex is not logged in. ${LOGIN_REMEDY}`))
+  const [codexVersion, account, sandboxProblem] = await Promise.all([
+    codex.version().catch(report),
+    codex.readAccount({ withLimits: false }).catch(report),
+    codex.windowsSandbox.findProblem(),
+  ])
+  if (account?.needsLogin) report(new BridgeError('logged_out', `Codex is not logged in. ${LOGIN_REMEDY}`))
   return {
     ...describePaths(workspace),
     codexVersion,
-    loggedIn: loggedIn ?? false,
+    loggedIn: account !== null && !account.needsLogin,
     ...describeDefaults(options),
-    problem: problem?.toJSON() ?? null,
+    problem: problem?.toJSON() ?? account?.problem ?? sandboxProblem?.toJSON() ?? null,
   }
 }
 
@@ -61,6 +66,8 @@ export async function context(
 ): Promise<ContextResponse> {
   const { path, store, codex, stateDirectory } = workspace
   const last = request.conversationId === undefined ? undefined : await store.conversation(request.conversationId)
-  const { settings } = await settle(workspace, { ...request, engineFallback: true }, last)
-  return codex.readContext({ cwd: path, settings, scratch: join(stateDirectory, 'scratch') })
+  const wishes = { ...request, canApprove: request.attended, engineFallback: true }
+  const { settings, attended } = await settle(workspace, wishes, last)
+  const scratch = join(stateDirectory, 'scratch')
+  return codex.readContext({ cwd: path, settings, attended, hasHistory: Boolean(last?.threadId), scratch })
 }

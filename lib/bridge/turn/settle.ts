@@ -62,7 +62,10 @@ export async function settle(
     attended: attended && caller.askForApproval === undefined,
     isReview: request.review !== undefined,
   }
-  const { engine, problem, refusal } = codex.engines.choose(request.engine ?? last.engine ?? options.engine, needs)
+  const { engine, problem, refusal } = await codex.engines.choose(
+    request.engine ?? last.engine ?? options.engine,
+    needs,
+  )
   if (refusal && !request.engineFallback) throw refusal
   if (problem) warnings.push(problem.message)
 

@@ -5,6 +5,8 @@ import { BridgeError } from '../../contract/errors.ts'
 import { tryJson } from '../../system/json.ts'
 import { logged, logOnce } from '../../system/log.ts'
 import { codexFailure } from '../failure.ts'
+import { ACCOUNT_CALLS } from './calls/account.ts'
+import type { Call } from './calls/call.ts'
 import { SETUP_CALLS } from './calls/setup.ts'
 import { THREAD_CALLS } from './calls/threads.ts'
 import { TURN_CALLS } from './calls/turns.ts'
@@ -13,10 +15,10 @@ import { TURN_CALLS } from './calls/turns.ts'
 const REQUEST_TIMEOUT_MS = 120_000
 const METHOD_NOT_FOUND = -32601
 
-const CALLS = { ...SETUP_CALLS, ...THREAD_CALLS, ...TURN_CALLS }
+const CALLS = { ...SETUP_CALLS, ...ACCOUNT_CALLS, ...THREAD_CALLS, ...TURN_CALLS }
 
 export type Method = keyof typeof CALLS
-export type Params<Name extends Method> = NonNullable<(typeof CALLS)[Name]['params']>
+export type Params<Name extends Method> = (typeof CALLS)[Name] extends Call<infer Sent> ? Sent : never
 export type ResultSchema<Name extends Method> = (typeof CALLS)[Name]['result']
 export type Result<Name extends Method> = z.output<ResultSchema<Name>>
 
@@ -25,6 +27,8 @@ const Message = z.looseObject({
   method: z.string().optional(),
   params: z.unknown().optional(),
 })
+
+const ConfigWarning = z.object({ summary: z.string().startsWith('Invalid configuration'), details: z.string() })
 
 export interface ServerRequest {
   readonly id: string | number
@@ -47,9 +51,12 @@ export interface Streams {
 export class AppServerClient {
   /** Without one, notifications are dropped and requests are refused. */
   listener: Listener | undefined
+  /** Set when app-server could not load the config, and runs on its defaults. */
+  configFault: string | undefined
   readonly #input: Streams['input']
   readonly #rpc = new JSONRPCClient((message) => this.#send(message))
   #failure: BridgeError | undefined
+  #onDisconnect: ((failure: BridgeError) => void) | undefined
 
   constructor({ lines, input }: Streams) {
     this.#input = input
@@ -65,11 +72,25 @@ export class AppServerClient {
     try {
       return CALLS[method].result.parse(await this.#rpc.timeout(timeoutMs).request(method, params)) as Result<Name>
     } catch (cause) {
-      if (cause instanceof JSONRPCErrorException) throw this.#failure ?? codexFailure(cause.message)
-      logOnce(`Codex's answer to ${method} could not be read`, cause)
-      const message = `Codex's answer to ${method} was not understood. Update Codex and the bridge.`
-      throw new BridgeError('codex_failed', message, { cause })
+      if (cause instanceof JSONRPCErrorException) throw this.#failure ?? explainRefusal(method, cause)
+      throw notUnderstood(method, cause)
     }
+  }
+
+  /** Resolves to the next notification of this kind. It takes the place of the listener. */
+  waitFor<Schema extends z.ZodType>(wanted: string, schema: Schema): Promise<z.output<Schema>> {
+    return new Promise((resolve, reject) => {
+      this.#onDisconnect = reject
+      this.listener = {
+        request: async () => undefined,
+        notification: (method, params) => {
+          if (method !== wanted) return
+          const { data, error } = schema.safeParse(params)
+          if (error) reject(notUnderstood(wanted, error))
+          else resolve(data)
+        },
+      }
+    })
   }
 
   notify(method: 'initialized'): void {
@@ -79,6 +100,7 @@ export class AppServerClient {
   /** Fails every open request, and every later one. */
   disconnect(failure: BridgeError): void {
     this.#failure = failure
+    this.#onDisconnect?.(failure)
     this.#rpc.rejectAllPendingRequests('')
   }
 
@@ -95,6 +117,7 @@ export class AppServerClient {
       return
     }
     const { id, method, params } = message
+    if (method === 'configWarning') this.configFault ??= ConfigWarning.safeParse(params).data?.details
     if (method === undefined) this.#rpc.receive(message as unknown as JSONRPCResponse)
     else if (id === undefined) this.listener?.notification(method, params)
     else void this.#answer({ id, method, params })
@@ -107,4 +130,16 @@ export class AppServerClient {
       .catch(logged(`Codex's request ${method} could not be answered`))
     this.#send(result ? { id, result } : { id, error: { code: METHOD_NOT_FOUND, message: `${method} is refused` } })
   }
+}
+
+function explainRefusal(method: Method, { code, message }: JSONRPCErrorException): BridgeError {
+  const isUnknown = code === METHOD_NOT_FOUND || message.includes(`unknown variant \`${method}\``)
+  if (!isUnknown) return codexFailure(message)
+  return new BridgeError('codex_failed', `This Codex is too old for that: it has no ${method}. Update Codex.`)
+}
+
+function notUnderstood(method: string, cause: unknown): BridgeError {
+  logOnce(`Codex's answer to ${method} could not be read`, cause)
+  const message = `Codex's answer to ${method} was not understood. Update Codex and the bridge.`
+  return new BridgeError('codex_failed', message, { cause })
 }

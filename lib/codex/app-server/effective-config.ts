@@ -1,18 +1,33 @@
 /** The settings that app-server would not apply by itself to a thread that exists already. */
-import type { SandboxPolicy } from './calls/turns.ts'
+import { z } from 'zod'
+import { PERMISSION_KEYS, type PermissionConfig } from '../launch/permissions.ts'
+import type { SandboxPolicy, TurnParams } from './calls/turns.ts'
 import type { AppServerClient } from './client.ts'
+
+/** Keys that Codex sends, and that its protocol's types do not list. */
+const Unlisted = z.object({ ...PERMISSION_KEYS, plan_mode_reasoning_effort: z.string().optional() })
 
 export interface EffectiveConfig {
   /** Left out, a thread would go to the provider that it began on, whatever is configured now. */
   readonly modelProvider: string
   /** The policy that `codex exec --sandbox workspace-write` would apply. */
   readonly workspaceWrite: SandboxPolicy
+  readonly permissions: PermissionConfig
+  readonly summary: TurnParams['summary']
+  readonly serviceTier: string | undefined
+  readonly planEffort: string | undefined
 }
 
 export async function readEffectiveConfig(client: AppServerClient, cwd: string): Promise<EffectiveConfig> {
   const { config } = await client.request('config/read', { cwd })
   const write = config.sandbox_workspace_write
+  // Codex fills in `null` for each key that is not set, and does not take one back.
+  const keysInUse = Unlisted.parse(JSON.parse(JSON.stringify(config, (_key, value) => value ?? undefined)))
   return {
+    permissions: keysInUse,
+    summary: config.model_reasoning_summary,
+    serviceTier: config.service_tier ?? undefined,
+    planEffort: keysInUse.plan_mode_reasoning_effort,
     modelProvider: config.model_provider ?? 'openai',
     workspaceWrite: {
       type: 'workspaceWrite',

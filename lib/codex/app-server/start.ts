@@ -1,4 +1,5 @@
 /** Starts `codex app-server`, and connects a client to it. */
+import { BridgeError } from '../../contract/errors.ts'
 import { PACKAGE } from '../../package.ts'
 import type { CodexProcess } from '../launch/process.ts'
 import type { CodexProgram, Invocation } from '../launch/program.ts'
@@ -25,12 +26,28 @@ export async function startAppServer(
   invocation: ServerInvocation,
   signal?: AbortSignal,
 ): Promise<AppServer> {
-  const process = program.start({ ...invocation, command: ['app-server'] })
+  const apiKey = invocation.launch.env.CODEX_API_KEY
+  const overrides = { ...invocation.overrides, ...(apiKey && { cli_auth_credentials_store: 'ephemeral' }) }
+  const process = program.start({ ...invocation, overrides, command: ['app-server'] })
   const client = new AppServerClient(process)
   void process.exited.then((exit) => client.disconnect(process.explain(exit)))
   await process.stopOnFailure(() => client.request('initialize', HELLO, START_TIMEOUT_MS), signal)
   client.notify('initialized')
+  if (apiKey) await process.stopOnFailure(() => logInWithKey(client, apiKey), signal)
   return { client, process }
+}
+
+/** `codex exec` prefers CODEX_API_KEY to the saved login, and app-server ignores it. This makes them agree. */
+async function logInWithKey(client: AppServerClient, apiKey: string): Promise<void> {
+  const { config } = await client.request('config/read', {})
+  // A managed policy can fix the store. The key would then replace the user's saved login.
+  if (config.cli_auth_credentials_store !== 'ephemeral') {
+    throw new BridgeError(
+      'codex_failed',
+      'A policy makes app-server save its login, so it was not given CODEX_API_KEY.',
+    )
+  }
+  await client.request('account/login/start', { type: 'apiKey', apiKey })
 }
 
 /** Does `work` on an app-server of its own, which has exited by the time this resolves. */

@@ -1,7 +1,8 @@
 /** The command line of one `codex exec`. The prompt is never on it. */
 import { relative } from 'node:path'
 import type { TurnSpec } from '../engine.ts'
-import type { Launch } from '../launch/launch.ts'
+import { chooseTier, type Launch, type Overrides } from '../launch/launch.ts'
+import { narrowProfile } from '../launch/permissions.ts'
 import type { Invocation } from '../launch/program.ts'
 import { findAllowRules } from '../launch/rules.ts'
 import { buildReviewArgs } from '../review/request.ts'
@@ -13,6 +14,7 @@ export function buildExecInvocation(spec: TurnSpec, launch: Launch, home: string
   const images = spec.images.map((image) => `--image=${relative(cwd, image)}`)
   // Only then, because the flag also drops the rules that forbid.
   const ignoreRules = settings.sandbox === 'read-only' && findAllowRules(home, cwd) !== undefined
+  const profile = narrowProfile(launch.config, settings.sandbox)
   return {
     cwd,
     launch,
@@ -20,13 +22,15 @@ export function buildExecInvocation(spec: TurnSpec, launch: Launch, home: string
     overrides: {
       approval_policy: 'never',
       model_reasoning_effort: settings.reasoning,
-      review_model: review && settings.model,
+      ...(review && settings.model !== null && { review_model: settings.model }),
+      ...profile,
+      ...buildTierOverrides(settings.fast, launch),
     },
     args: [
       '--json',
       '--skip-git-repo-check',
       // Codex refuses these after a subcommand.
-      `--sandbox=${settings.sandbox}`,
+      ...(profile ? [] : [`--sandbox=${settings.sandbox}`]),
       `--cd=${cwd}`,
       ...(settings.model === null ? [] : [`--model=${settings.model}`]),
       ...(settings.isolate === 'full' ? ['--ignore-user-config'] : []),
@@ -37,4 +41,11 @@ export function buildExecInvocation(spec: TurnSpec, launch: Launch, home: string
         : [...(threadId ? ['resume', threadId] : []), ...images, '--', '-']),
     ],
   }
+}
+
+function buildTierOverrides(fast: boolean | undefined, { config }: Launch): Overrides {
+  if (fast === undefined) return {}
+  const tier = chooseTier(fast, config.service_tier)
+  // A resumed thread keeps its tier, but Codex asks for no fast one while this feature is off.
+  return { service_tier: tier ?? 'default', ...(!fast && { 'features.fast_mode': false }) }
 }

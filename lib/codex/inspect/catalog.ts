@@ -14,6 +14,7 @@ const Entry = z.object({
   priority: z.number().default(0),
   default_reasoning_level: z.string().nullish(),
   supported_reasoning_levels: z.array(z.object({ effort: z.string() })).default([]),
+  service_tiers: z.array(z.object({ id: z.string(), name: z.string(), description: z.string() })).catch([]),
 })
 
 export interface CatalogModel extends Model {
@@ -80,6 +81,7 @@ export class Catalog {
         displayName: entry.display_name ?? entry.slug,
         defaultReasoning: entry.default_reasoning_level ?? null,
         reasoningLevels: entry.supported_reasoning_levels.map(({ effort }) => effort),
+        serviceTiers: entry.service_tiers,
         visible: entry.visibility === 'list',
         instructions: entry.base_instructions ?? null,
       }))

@@ -1,15 +1,20 @@
 /** Which variables Codex gets, and which of those its commands and our records must not. */
+import { findDshSecrets, looksSecret } from './dsh-secrets.ts'
 import type { ProviderTable, UserConfig } from './user-config.ts'
 
-const SECRET_NAME = /KEY|PASSWORD|SECRET|TOKEN/i
+const DSH_NAME = /^(DSH|DEEPSEEK)_/i
+/** The keys of Codex's built-in providers. */
+const BUILT_IN_KEYS = ['OPENAI_API_KEY', 'CODEX_API_KEY', 'CODEX_ACCESS_TOKEN', 'AWS_BEARER_TOKEN_BEDROCK']
+const LOOPBACK_HOST = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/
 const SECRET_HEADER = /auth|key|token|secret|cookie/i
 /** Shorter values are placeholders for endpoints that need no key, and are common words in output. */
 const MIN_SECRET_CHARS = 12
 
 export interface Surroundings {
   readonly env: NodeJS.ProcessEnv
-  /** The environment is DSH's, where any secret may be one of DSH's own credentials. */
+  /** The environment is DSH's, and may hold DSH's own credentials. */
   readonly insideDsh: boolean
+  /** The user's own file. A project's config must not be able to ask for DSH's credentials. */
   readonly config: UserConfig
 }
 
@@ -24,32 +29,36 @@ export interface Environment {
 const wordsIn = (value: unknown): Set<string> =>
   new Set(JSON.stringify(value ?? '', (_key, field) => (typeof field === 'bigint' ? 0 : field)).match(/\w+/g))
 
-/** `provider` is the one in use. The keys of the user's other providers are secrets like any other. */
+function listKeyNames(provider: ProviderTable | undefined): string[] {
+  const headers = Object.entries(provider?.env_http_headers ?? {})
+  return [provider?.env_key ?? [], headers.flatMap(([header, name]) => (SECRET_HEADER.test(header) ? name : []))].flat()
+}
+
+/** Codex gets what it would get in the user's terminal, less what is DSH's. `provider` is the one in use. */
 export function buildEnvironment(
   surroundings: Surroundings,
   provider: ProviderTable | undefined,
   added: NodeJS.ProcessEnv = {},
 ): Environment {
   const { insideDsh, config } = surroundings
-  const { mcp_servers: servers, shell_environment_policy: policy } = config.values
-  const headers = Object.entries(provider?.env_http_headers ?? {})
-  const keys = [
-    provider?.env_key ?? [],
-    headers.flatMap(([header, name]) => (SECRET_HEADER.test(header) ? name : [])),
-  ].flat()
+  const { mcp_servers: servers, shell_environment_policy: policy, model_providers: providers = {} } = config.values
+  const dshSecrets = insideDsh ? findDshSecrets(surroundings.env) : new Set()
+  const isDshs = (name: string): boolean => DSH_NAME.test(name) || dshSecrets.has(name.toUpperCase())
+  const keys = listKeyNames(provider)
   const forCommands = wordsIn([policy?.include_only, policy?.set])
-  const needed = new Set([...wordsIn([provider, servers]), ...forCommands])
-  const guarded = (name: string): boolean => /^(DSH|DEEPSEEK)_/i.test(name) || (insideDsh && SECRET_NAME.test(name))
+  const needed = new Set([...wordsIn([provider, servers]), ...forCommands, ...BUILT_IN_KEYS])
 
-  const passes = (name: string): boolean => needed.has(name) || /^(OPENAI|CODEX)_/i.test(name) || !guarded(name)
-  const env = Object.fromEntries(Object.entries(surroundings.env).filter(([name]) => passes(name)))
+  const env = Object.fromEntries(Object.entries(surroundings.env).filter(([name]) => needed.has(name) || !isDshs(name)))
   Object.assign(env, added)
   // Windows finds a variable whatever its case, which a copy does not.
   for (const name of keys) env[name] ??= surroundings.env[name]
+
+  // DSH can use any key of a model provider, so inside it no command gets one unless the user says so.
+  const otherKeys = insideDsh ? [...BUILT_IN_KEYS, ...Object.values(providers).flatMap(listKeyNames)] : []
+  const isGuarded = (name: string): boolean =>
+    otherKeys.includes(name) || (isDshs(name) && (looksSecret(name) || !DSH_NAME.test(name)))
   const hides = (name: string): boolean =>
-    keys.includes(name) ||
-    name === 'CODEX_API_KEY' ||
-    (guarded(name) && SECRET_NAME.test(name) && !forCommands.has(name))
+    keys.includes(name) || name === 'CODEX_API_KEY' || (isGuarded(name) && !forCommands.has(name))
   const hidden = Object.keys(env).filter(hides)
   const secrets = hidden.map((name) => env[name] ?? '').filter((value) => value.length >= MIN_SECRET_CHARS)
   return { env, hidden, secrets }
@@ -69,4 +78,17 @@ export function withoutLiterals(table: ProviderTable): { table: ProviderTable; e
     table: { ...rest, env_key, env_http_headers: { ...Object.fromEntries(moved), ...rest.env_http_headers } },
     env,
   }
+}
+
+/** A proxy cannot reach this machine's loopback, and Codex sends even those requests to it unless it is told not to. */
+export function bypassProxy(env: NodeJS.ProcessEnv, baseUrl: string | undefined): NodeJS.ProcessEnv {
+  const hostname = URL.parse(baseUrl ?? '')?.hostname ?? ''
+  if (!LOOPBACK_HOST.test(hostname)) return env
+  const host = hostname.replaceAll(/[[\]]/g, '')
+  const names = Object.keys(env).filter((name) => name.toUpperCase() === 'NO_PROXY' && env[name] !== undefined)
+  const addHost = (name: string): [string, string] => {
+    const hosts = (env[name] ?? '').split(',').filter((entry) => entry.trim() !== '')
+    return [name, [...new Set([...hosts, host])].join()]
+  }
+  return { ...env, ...Object.fromEntries((names.length > 0 ? names : ['NO_PROXY']).map(addHost)) }
 }

@@ -1,8 +1,12 @@
 /** What every Codex process is started with: the overrides for isolation and a provider, and an environment. */
+import { FAST_TIER } from '../../contract/account.ts'
+import type { ContextSource } from '../../contract/context.ts'
 import { BridgeError } from '../../contract/errors.ts'
-import type { ContextSource } from '../../contract/responses.ts'
 import type { Isolation, Provider } from '../../contract/settings.ts'
-import { buildEnvironment, type Environment, type Surroundings, withoutLiterals } from './environment.ts'
+import { buildEnvironment, bypassProxy, type Environment, type Surroundings, withoutLiterals } from './environment.ts'
+import { keepUserSettings } from './full-isolation.ts'
+import { isTable } from './layers.ts'
+import type { ConfigValues } from './user-config.ts'
 
 export const PROVIDER_ID = 'dsh_codex_bridge'
 
@@ -11,9 +15,14 @@ export type Overrides = Readonly<Record<string, unknown>>
 
 export interface Launch extends Pick<Environment, 'env' | 'secrets'> {
   readonly overrides: Overrides
+  /** The config in force where Codex is to work. */
+  readonly config: ConfigValues
 }
 
 export interface LaunchInput extends Surroundings {
+  readonly home: string
+  /** The config of all layers, where it is not only the user's file. */
+  readonly layered?: ConfigValues
   readonly provider: Provider | undefined
   readonly isolate: Isolation
   /** The servers to switch off at the level `mcp`. */
@@ -31,36 +40,53 @@ export const LEVELS: Readonly<Record<Isolation, readonly ContextSource[]>> = {
   full: ALWAYS_IN,
 }
 
-/** What `full` keeps of the user's config: where text is sent, as whom, and what guards their machine. */
-const CARRIED_KEYS = [
-  'model_provider',
-  'openai_base_url',
-  'chatgpt_base_url',
-  'cli_auth_credentials_store',
-  'forced_login_method',
-  'forced_chatgpt_workspace_id',
-  'analytics',
-  'windows',
-] as const
+/** Codex's built-in providers for models on this machine. */
+const LOCAL_PROVIDERS = ['ollama', 'lmstudio']
 
 export function buildLaunch(input: LaunchInput): Launch {
-  const { config, provider, isolate } = input
-  const overrides: Record<string, unknown> = isolationOverrides(input)
-  const id = provider ? PROVIDER_ID : config.values.model_provider
+  const { provider, isolate, home, layered: config = input.config.values } = input
+  // Without the file we cannot know which provider the user meant their text for.
+  if (isolate === 'full' && input.config.fault) throw input.config.fault
+  const kept = isolate === 'full' ? keepUserSettings(config, home) : undefined
+  const overrides: Record<string, unknown> = { ...kept?.values, ...buildIsolationOverrides(input) }
+
+  const id = provider ? PROVIDER_ID : (config.model_provider ?? 'openai')
   const declared = provider
     ? { name: 'dsh-codex-bridge', base_url: withVersion(provider.baseUrl), env_key: provider.apiKeyEnv }
-    : config.values.model_providers?.[id ?? '']
-  const passed = declared && (provider || isolate === 'full') ? withoutLiterals(declared) : undefined
-  if (id && passed) Object.assign(overrides, { model_provider: id, model_providers: { [id]: passed.table } })
+    : config.model_providers?.[id]
+  const passed = declared && (provider || kept) ? withoutLiterals(declared) : undefined
+  if (passed) Object.assign(overrides, { model_provider: id, model_providers: { [id]: passed.table } })
 
-  const { env, hidden, secrets } = buildEnvironment(input, passed?.table ?? declared, passed?.env)
+  const { env, hidden, secrets } = buildEnvironment(input, passed?.table ?? declared, { ...kept?.env, ...passed?.env })
   if (hidden.length > 0) {
+    const policy = overrides.shell_environment_policy
     // Blanked, because a list of names to exclude would replace the user's own list, or their `filters`.
-    overrides['shell_environment_policy.set'] = Object.fromEntries(hidden.map((name) => [name, '']))
+    overrides['shell_environment_policy.set'] = {
+      ...(isTable(policy) && isTable(policy.set) && policy.set),
+      ...Object.fromEntries(hidden.map((name) => [name, ''])),
+    }
     // A snapshot is taken with the whole environment, saved to disk, and loaded into each command's shell.
     overrides['features.shell_snapshot'] = false
   }
-  return { overrides, env, secrets }
+  const builtInUrl = LOCAL_PROVIDERS.includes(id)
+    ? (env.CODEX_OSS_BASE_URL ?? 'http://localhost')
+    : config.openai_base_url
+  return { overrides, env: bypassProxy(env, declared?.base_url ?? builtInUrl), secrets, config }
+}
+
+/** Codex shows neither reasoning nor plan steps unless it is asked to. Whatever the user has chosen is left alone. */
+export function askForProgress(config: ConfigValues, providerTakesSummaries: boolean): Overrides {
+  const summary = providerTakesSummaries ? 'auto' : 'none'
+  return {
+    ...(config.model_reasoning_summary === undefined &&
+      !config.hide_agent_reasoning && { model_reasoning_summary: summary }),
+    ...(config.tools?.update_plan === undefined && { 'tools.update_plan.enabled': true }),
+  }
+}
+
+/** `null` is the standard speed. Switching Fast off must not take a user off the cheaper tier that they chose. */
+export function chooseTier(fast: boolean, configured: unknown): string | null {
+  return fast ? FAST_TIER : configured === 'flex' ? configured : null
 }
 
 export function requireKey({ apiKeyEnv }: Provider, env: NodeJS.ProcessEnv): void {
@@ -84,7 +110,7 @@ function toml(value: unknown): string {
   return `{${fields.map(([key, field]) => `${toml(key)}=${toml(field)}`).join(',')}}`
 }
 
-function isolationOverrides({ isolate, config, mcpServers }: LaunchInput): Record<string, unknown> {
+function buildIsolationOverrides({ isolate, mcpServers }: LaunchInput): Overrides {
   if (isolate === 'off') return {}
   const noPlugins = { 'features.plugins': false }
   if (isolate === 'plugins') return noPlugins
@@ -93,13 +119,8 @@ function isolationOverrides({ isolate, config, mcpServers }: LaunchInput): Recor
     // An empty table would change nothing, and a dotted key could not hold a name with a dot.
     return { ...noApps, mcp_servers: Object.fromEntries(mcpServers.map((name) => [name, { enabled: false }])) }
   }
-  // Without the file we cannot know which provider the user meant their text for.
-  if (config.fault) throw config.fault
-  const { set: _values, ...policy } = config.values.shell_environment_policy ?? {}
   return {
-    ...Object.fromEntries(CARRIED_KEYS.map((key) => [key, config.values[key]])),
     ...noApps,
-    shell_environment_policy: policy,
     'features.memories': false,
     'skills.include_instructions': false,
     project_doc_max_bytes: 0,

@@ -14,8 +14,16 @@ export interface Search {
 }
 
 const MAX_SHIM_BYTES = 16_000
-/** How the shims of npm and pnpm, for sh, cmd and PowerShell, name the launcher from their own directory. */
-const SHIM_TARGET = /(?:\$basedir\w*|%~?dp0%?)[\\/]([^"\r\n]*?codex\.js)/
+/** On Windows, Yarn's shim calls a second one. */
+const MAX_SHIMS = 2
+/** How the shims of npm, pnpm and Yarn, for sh, cmd and PowerShell, name the launcher, or the next shim, from their own directory. */
+const SHIM_TARGET = /(?:\$basedir\w*|%~?dp0%?)"?[\\/]'?([^"'\r\n]*?codex\.(?:js|cmd))/
+/** Where the App has kept its copy on macOS, the latest place first. */
+const MAC_BINARIES = [
+  'ChatGPT.app/Contents/Resources/codex-cli/bin/codex',
+  'ChatGPT.app/Contents/Resources/codex',
+  'Codex.app/Contents/Resources/codex',
+]
 
 export function locateCodex(search: Search): string | undefined {
   for (const candidate of candidates(search)) {
@@ -36,7 +44,11 @@ function* candidates({ command, env, platform, installPrefix }: Search): Generat
     // A relative entry would let a workspace bring its own `codex`.
     if (isAbsolute(directory)) yield* spellings(join(directory, command ?? 'codex'))
   }
-  if (command === undefined) yield join(installPrefix, 'node_modules/@openai/codex/bin/codex.js')
+  if (command !== undefined) return
+  for (const directory of platform === 'darwin' ? ['/', env.HOME ?? '/'] : []) {
+    yield* MAC_BINARIES.map((binary) => join(directory, 'Applications', binary))
+  }
+  yield join(installPrefix, 'node_modules/@openai/codex/bin/codex.js')
 }
 
 /** The Codex App's own copies, newest first. */
@@ -50,7 +62,7 @@ function appBinaries(localAppData: string): string[] {
 /** The npm launcher costs 60 ms a turn, and its Windows shim needs a shell, so the binary behind them is preferred. */
 function runnable(path: string, search: Search): string | undefined {
   try {
-    const native = nativeBehind(launcherOf(realpathSync(path)), search)
+    const native = nativeBehind(findLauncher(realpathSync(path)), search)
     if (native) return native
     if (search.platform === 'win32') return /\.exe$/i.test(path) ? path : undefined
     accessSync(path, constants.X_OK)
@@ -60,10 +72,11 @@ function runnable(path: string, search: Search): string | undefined {
   }
 }
 
-function launcherOf(path: string): string | undefined {
+function findLauncher(path: string, hops = MAX_SHIMS): string | undefined {
   if (/[\\/]bin[\\/]codex\.js$/.test(path)) return path
   const target = statSync(path).size < MAX_SHIM_BYTES ? SHIM_TARGET.exec(readFileSync(path, 'utf8'))?.[1] : undefined
-  return target && realpathSync(join(dirname(path), ...target.split(/[\\/]/)))
+  if (target === undefined || hops === 0) return undefined
+  return findLauncher(realpathSync(join(dirname(path), ...target.split(/[\\/]/))), hops - 1)
 }
 
 function nativeBehind(launcher: string | undefined, { platform, arch }: Search): string | undefined {

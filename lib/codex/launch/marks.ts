@@ -3,7 +3,6 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { logged } from '../../system/log.ts'
 import { findByEnvironment, programName } from '../../system/process-table.ts'
 import type { Launch } from './launch.ts'
-import type { UserConfig } from './user-config.ts'
 
 /** In Codex's own environment, which its helper programs and hooks inherit. */
 const PROCESS_VARIABLE = 'CODEX_BRIDGE_PROCESS'
@@ -13,8 +12,8 @@ const COMMAND_VARIABLE = 'CODEX_BRIDGE_COMMAND'
 const EXIT_WAIT_MS = 200
 const NAMED_PROCESSES = 5
 
-export function addMark(launch: Launch, mark: string, config: UserConfig): Launch {
-  const allowed = config.values.shell_environment_policy?.include_only
+export function addMark(launch: Launch, mark: string): Launch {
+  const allowed = launch.config.shell_environment_policy?.include_only
   const overrides = {
     ...launch.overrides,
     [`shell_environment_policy.set.${COMMAND_VARIABLE}`]: mark,

@@ -1,16 +1,18 @@
 /** The user's Codex: where it is, and how it is started. */
 import { randomUUID } from 'node:crypto'
-import { existsSync, statSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
 import { BridgeError } from '../../contract/errors.ts'
-import type { Isolation, Provider } from '../../contract/settings.ts'
+import type { Isolation, Provider, Sandbox } from '../../contract/settings.ts'
 import type { Hosts } from '../../system/hosts.ts'
 import { tryJson } from '../../system/json.ts'
-import { buildLaunch, type Launch, type Overrides, overrideArgs } from './launch.ts'
+import { askForProgress, buildLaunch, type Launch, type Overrides, overrideArgs } from './launch.ts'
+import { type Layer, Layers, readChangeTime } from './layers.ts'
 import { locateCodex } from './locate.ts'
 import { addMark } from './marks.ts'
+import { findProfileName } from './permissions.ts'
 import { CodexProcess } from './process.ts'
 import { readUserConfig, type UserConfig } from './user-config.ts'
 
@@ -25,6 +27,8 @@ export interface CodexOptions {
   readonly env: NodeJS.ProcessEnv
   readonly insideDsh: boolean
   readonly installPrefix: string
+  /** Codex's sandbox must be set up before it works. That is so on Windows only, which is the default. */
+  readonly sandboxNeedsSetup?: boolean
 }
 
 export interface Invocation {
@@ -39,17 +43,21 @@ export interface Invocation {
 export class CodexProgram {
   readonly options: CodexOptions
   readonly home: string
+  readonly layers: Layers
+  /** Becomes `false` once the provider has refused a request for a summary of the reasoning. */
+  providerTakesSummaries = true
   readonly #hosts: Hosts
   readonly #processes = new Set<CodexProcess>()
   #found: { readonly program: string | undefined; readonly at: number } | undefined
   #closed = false
 
-  constructor(options: CodexOptions, hosts: Hosts) {
+  constructor(options: CodexOptions, hosts: Hosts, askForLayers: (cwd: string) => Promise<readonly Layer[]>) {
     const { env } = options
     this.options = options
     // On Windows, Codex ignores the HOME that Git and others set.
     const user = (process.platform !== 'win32' && env.HOME) || homedir()
     this.home = resolve(env.CODEX_HOME || join(user, '.codex'))
+    this.layers = new Layers(this.home, env, askForLayers)
     this.#hosts = hosts
   }
 
@@ -80,22 +88,41 @@ export class CodexProgram {
     return readUserConfig(this.home)
   }
 
-  /** Changes when the user edits their config or logs in, neither of which a running Codex notices. */
-  setupStamp(): string {
-    return ['config.toml', 'auth.json']
-      .map((name) => statSync(join(this.home, name), { throwIfNoEntry: false })?.ctimeMs)
-      .join()
+  /**
+   * Changes when the user edits their config or logs in, neither of which a running Codex notices.
+   * With a permission profile it also changes with the sandbox, since the profile is narrowed when a thread is loaded.
+   */
+  setupStamp(cwd: string = this.home, sandbox?: Sandbox): string {
+    const mayHaveProfile = findProfileName(this.config().values) || this.layers.mentions(cwd, /permissions/)
+    return [this.layers.stamp(cwd), readChangeTime(join(this.home, 'auth.json')), mayHaveProfile && sandbox].join()
   }
 
   /** With `asUser`, Codex runs as it does from the user's terminal: on their provider, not on ours. */
   launch({ asUser = false } = {}): Launch {
     const provider = asUser ? undefined : this.options.provider
-    return buildLaunch({ ...this.options, provider, config: this.config(), isolate: 'off', mcpServers: [] })
+    return buildLaunch({
+      ...this.options,
+      provider,
+      home: this.home,
+      config: this.config(),
+      isolate: 'off',
+      mcpServers: [],
+    })
   }
 
+  /** For a turn. */
   async isolatedLaunch(cwd: string, isolate: Isolation): Promise<Launch> {
     const mcpServers = isolate === 'mcp' ? await this.mcpServers(cwd, await this.isolatedLaunch(cwd, 'plugins')) : []
-    return buildLaunch({ ...this.options, config: this.config(), isolate, mcpServers })
+    const { values: layered } = await this.layers.read(cwd, { whole: isolate === 'full' })
+    const launch = buildLaunch({
+      ...this.options,
+      home: this.home,
+      config: this.config(),
+      layered,
+      isolate,
+      mcpServers,
+    })
+    return { ...launch, overrides: { ...launch.overrides, ...askForProgress(layered, this.providerTakesSummaries) } }
   }
 
   /** The enabled servers, of every layer of configuration. */
@@ -110,7 +137,7 @@ export class CodexProgram {
     if (this.#closed) throw new BridgeError('interrupted', 'The bridge is shutting down. Try again once it is back.')
     this.#hosts.register()
     const mark = randomUUID()
-    const launch = addMark(invocation.launch, mark, this.config())
+    const launch = addMark(invocation.launch, mark)
     const all = [...command, ...overrideArgs({ ...launch.overrides, ...overrides }), ...args]
     const child = new CodexProcess({ ...launch, program, args: all, cwd, mark }, this.#hosts)
     this.#processes.add(child)
@@ -118,8 +145,8 @@ export class CodexProgram {
     return child
   }
 
-  /** Runs a command that only prints something. */
-  async output(invocation: Invocation): Promise<string> {
+  /** Runs a command that only prints something. With `anyExit`, one that prints its report and then fails. */
+  async output(invocation: Invocation, { anyExit = false } = {}): Promise<string> {
     const lines: string[] = []
     const child = this.start(invocation)
     child.lines.on('stdout', (line) => lines.push(line))
@@ -127,7 +154,7 @@ export class CodexProgram {
     const timer = setTimeout(() => void child.stop(), QUESTION_TIMEOUT_MS)
     const exit = await child.exited
     clearTimeout(timer)
-    if (exit.exitCode !== 0) throw child.explain(exit)
+    if (exit.exitCode !== 0 && !anyExit) throw child.explain(exit)
     return lines.join('\n')
   }
 

@@ -8,10 +8,7 @@ import type { WarmSpec } from '../engine.ts'
 import type { CodexProgram } from '../launch/program.ts'
 import { type GoalStep, pauseActiveGoal } from '../threads/goals.ts'
 import { parseNotification } from './events.ts'
-import { buildLoadParams } from './params.ts'
-
-/** Outside its plan mode, Codex asks questions only when this is on. */
-const ASK_QUESTIONS = { 'features.default_mode_request_user_input': true, suppress_unstable_features_warning: true }
+import { buildLiveOverrides, buildLoadParams, type LoadedWith } from './params.ts'
 
 /** Listens while no turn does, and keeps for the next turn what that turn should show. It refuses every request. */
 export class IdleListener implements Listener {
@@ -50,6 +47,7 @@ export interface LiveServer {
 export interface LoadedThread extends LiveServer {
   readonly threadId: string
   readonly rollout: string | undefined
+  readonly loadedWith: LoadedWith
 }
 
 export const isLoaded = (live: LiveServer): live is LoadedThread => 'threadId' in live
@@ -63,7 +61,7 @@ export interface LiveThread extends LoadedThread {
 export async function startLiveServer(program: CodexProgram, spec: WarmSpec, signal: AbortSignal): Promise<LiveServer> {
   const { cwd, settings, attended } = spec
   const launch = await program.isolatedLaunch(cwd, settings.isolate)
-  const invocation = { cwd, launch, overrides: attended ? ASK_QUESTIONS : {} }
+  const invocation = { cwd, launch, overrides: buildLiveOverrides(attended) }
   const server = await startAppServer(program, invocation, signal).catch((cause: unknown) => {
     if (!(cause instanceof BridgeError) || cause.code !== 'codex_failed' || cause.reason !== undefined) throw cause
     const message = `The live engine did not start. Send with the engine "exec" instead. ${cause.message}`
@@ -82,10 +80,11 @@ export function loadThread(live: LiveServer, spec: WarmSpec, signal: AbortSignal
   const load = async (): Promise<LoadedThread> => {
     const params = buildLoadParams(live.config, cwd, settings)
     if (threadId) live.idle.pausedGoal = await pauseActiveGoal(client, threadId)
-    const { thread } = threadId
+    const { thread, model, reasoningEffort } = threadId
       ? await client.request('thread/resume', { ...params, threadId, excludeTurns: true })
       : await client.request('thread/start', params)
-    return { ...live, threadId: thread.id, rollout: thread.path ?? undefined }
+    const loadedWith = { sandbox: settings.sandbox, model, reasoning: reasoningEffort ?? null }
+    return { ...live, threadId: thread.id, rollout: thread.path ?? undefined, loadedWith }
   }
   return process.stopOnFailure(load, signal)
 }

@@ -5,7 +5,7 @@ import type { WarmSpec } from '../engine.ts'
 import type { CodexProgram } from '../launch/program.ts'
 
 const INSTRUCTION_FILES = ['AGENTS.md', 'AGENTS.override.md']
-const PROJECT_FILES = [...INSTRUCTION_FILES, join('.codex', 'config.toml'), join('.codex', 'rules')]
+const PROJECT_FILES = [...INSTRUCTION_FILES, join('.codex', 'rules')]
 const HOME_FILES = [...INSTRUCTION_FILES, 'rules', join('rules', 'default.rules'), '.env']
 
 /** It changes with whatever Codex reads only once, when it starts or when it loads a thread. */
@@ -15,7 +15,13 @@ export function buildSetupKey(program: CodexProgram, { cwd, settings, attended }
     files.push(...PROJECT_FILES.map((name) => join(directory, name)))
     if (dirname(directory) === directory) break
   }
-  return JSON.stringify([cwd, settings.isolate, attended, program.setupStamp(), files.map(readChangeTime)])
+  return JSON.stringify([
+    cwd,
+    settings.isolate,
+    attended,
+    program.setupStamp(cwd, settings.sandbox),
+    files.map(readChangeTime),
+  ])
 }
 
 function readChangeTime(path: string): number | undefined {

@@ -5,8 +5,9 @@ export interface LoadParams {
   cwd: string
   model: string | null
   modelProvider: string
-  /** Anything wider makes Codex save the project as trusted in the user's config.toml. */
-  sandbox: 'read-only'
+  /** One of these two. Whichever lets Codex write makes it save the project as trusted in the user's config.toml. */
+  sandbox?: 'read-only'
+  permissions?: string
   /** Dotted keys of `config.toml`, for this thread only. */
   config: Record<string, Json>
 }

@@ -1,8 +1,10 @@
-/** The requests about app-server itself, the user's config and their account. */
+/** The requests about app-server itself, the user's config, their skills and their files. */
 import { z } from 'zod'
 import { Ignored, sends } from './call.ts'
 
-const Config = z.object({
+const Config = z.looseObject({
+  model_reasoning_summary: z.enum(['auto', 'concise', 'detailed', 'none']).nullish(),
+  service_tier: z.string().nullish(),
   model_provider: z.string().nullish(),
   sandbox_workspace_write: z
     .object({
@@ -15,13 +17,40 @@ const Config = z.object({
     .nullish(),
 })
 
+const Layer = z.object({
+  name: z.object({ type: z.string() }),
+  config: z.unknown(),
+  disabledReason: z.string().nullish(),
+})
+
+const Skill = z.object({
+  name: z.string(),
+  description: z.string(),
+  shortDescription: z.string().nullish(),
+  scope: z.string(),
+  enabled: z.boolean(),
+})
+
+export const SandboxSetupCompleted = z.object({ success: z.boolean(), error: z.string().nullish() })
+
+export const SearchUpdated = z.object({
+  sessionId: z.string(),
+  query: z.string(),
+  files: z.array(z.object({ path: z.string(), match_type: z.string().optional() })),
+})
+
 export const SETUP_CALLS = {
   initialize: sends<{
     clientInfo: { name: string; title: null; version: string }
     capabilities: { experimentalApi: boolean; requestAttestation: boolean }
   }>().reads(Ignored),
-  'config/read': sends<{ cwd: string }>().reads(z.object({ config: Config })),
-  'account/read': sends<{ refreshToken?: boolean }>().reads(
-    z.object({ account: z.unknown().optional(), requiresOpenaiAuth: z.boolean() }),
+  'config/read': sends<{ cwd?: string; includeLayers?: boolean }>().reads(
+    z.object({ config: Config, layers: z.array(Layer).nullish() }),
   ),
+  'windowsSandbox/readiness': sends<undefined>().reads(z.object({ status: z.string() })),
+  'windowsSandbox/setupStart': sends<{ mode: 'elevated' | 'unelevated'; cwd: string }>().reads(Ignored),
+  'skills/list': sends<{ cwds: string[] }>().reads(z.object({ data: z.array(z.object({ skills: z.array(Skill) })) })),
+  'fuzzyFileSearch/sessionStart': sends<{ sessionId: string; roots: string[] }>().reads(Ignored),
+  'fuzzyFileSearch/sessionUpdate': sends<{ sessionId: string; query: string }>().reads(Ignored),
+  'fuzzyFileSearch/sessionStop': sends<{ sessionId: string }>().reads(Ignored),
 }

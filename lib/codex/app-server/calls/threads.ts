@@ -25,7 +25,11 @@ export const StoredTurn = z.object({
   items: z.array(z.looseObject({ type: z.string(), id: z.string(), startedAtMs: z.number().nullish() })),
 })
 
-const Loaded = z.object({ thread: Thread.pick({ id: true, path: true }) })
+const Loaded = z.object({
+  thread: Thread.pick({ id: true, path: true }),
+  model: z.string(),
+  reasoningEffort: z.string().nullish(),
+})
 const Goal = z.object({ objective: z.string(), status: z.string() })
 const nextCursor = z.string().nullish()
 

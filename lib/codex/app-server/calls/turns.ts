@@ -21,7 +21,17 @@ export interface TurnParams {
   cwd: string
   model: string | null
   effort: string | null
-  sandboxPolicy: SandboxPolicy
+  summary?: 'auto' | 'concise' | 'detailed' | 'none' | null
+  /** `null` is the standard speed. Left out, the thread keeps its tier. */
+  serviceTier?: string | null
+  /** It wins over `model` and `effort`. Left out, the thread keeps its mode. */
+  collaborationMode?: {
+    mode: 'default' | 'plan'
+    settings: { model: string; reasoning_effort: string | null; developer_instructions: null }
+  }
+  /** One of these two. */
+  sandboxPolicy?: SandboxPolicy
+  permissions?: string
   approvalPolicy: 'on-request' | 'never'
   approvalsReviewer: 'user'
   outputSchema?: Json

@@ -1,0 +1,33 @@
+/** The requests about the user's account. None of them returns a credential. */
+import { z } from 'zod'
+import { sends } from './call.ts'
+
+const Account = z.object({ type: z.string(), email: z.string().nullish(), planType: z.string().nullish() })
+
+const Window = z.object({
+  usedPercent: z.number(),
+  windowDurationMins: z.number().nullish(),
+  /** In epoch seconds. */
+  resetsAt: z.number().nullish(),
+})
+
+type LoginParams = { type: 'apiKey'; apiKey: string } | { type: 'chatgpt' } | { type: 'chatgptDeviceCode' }
+
+export const LoginCompleted = z.object({ success: z.boolean(), error: z.string().nullish() })
+
+export const ACCOUNT_CALLS = {
+  'account/read': sends<{ refreshToken?: boolean }>().reads(
+    z.object({ account: Account.nullish(), requiresOpenaiAuth: z.boolean() }),
+  ),
+  'account/rateLimits/read': sends<undefined>().reads(
+    z.object({ rateLimits: z.object({ primary: Window.nullish(), secondary: Window.nullish() }) }),
+  ),
+  'account/login/start': sends<LoginParams>().reads(
+    z.object({
+      type: z.string(),
+      authUrl: z.string().optional(),
+      verificationUrl: z.string().optional(),
+      userCode: z.string().optional(),
+    }),
+  ),
+}

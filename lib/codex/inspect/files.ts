@@ -1,0 +1,89 @@
+/** Finds files by a few letters of their path. Codex lists a workspace once, and answers later queries from memory. */
+import { randomUUID } from 'node:crypto'
+import { sep } from 'node:path'
+import PQueue from 'p-queue'
+import type { FileMatch } from '../../contract/account.ts'
+import { SearchUpdated } from '../app-server/calls/setup.ts'
+import { type AppServer, startAppServer } from '../app-server/start.ts'
+import type { CodexProgram } from '../launch/program.ts'
+
+/** A listing does not notice new files, so it is not used for longer. Its process ends after as long with no query. */
+const FRESH_MS = 30_000
+/** In a huge folder, the answer is what has been found by then. */
+const ANSWER_MS = 3000
+const NOT_THE_USERS = /(^|\/)\.(git|bridge)(\/|$)/
+
+interface Listing {
+  readonly sessionId: string
+  readonly root: string
+  readonly madeAt: number
+}
+
+export class FileSearch {
+  readonly #program: CodexProgram
+  /** A listing has one query at a time. */
+  readonly #queue = new PQueue({ concurrency: 1 })
+  #server: AppServer | undefined
+  #listing: Listing | undefined
+  #idleTimer: NodeJS.Timeout | undefined
+
+  constructor(program: CodexProgram) {
+    this.#program = program
+  }
+
+  /** An empty query finds nothing, and lists the workspace anew. */
+  search(root: string, query: string): Promise<FileMatch[]> {
+    return this.#queue.add(async () => {
+      clearTimeout(this.#idleTimer)
+      try {
+        const server = await this.#connect()
+        const { sessionId } = await this.#list(server, root, query === '')
+        return query === '' ? [] : await ask(server, sessionId, query.replaceAll('/', sep))
+      } finally {
+        this.#idleTimer = setTimeout(() => void this.#queue.add(async () => this.#server?.process.close()), FRESH_MS)
+        this.#idleTimer.unref()
+      }
+    })
+  }
+
+  async #connect(): Promise<AppServer> {
+    if (this.#server?.process.running) return this.#server
+    this.#listing = undefined
+    this.#server = await startAppServer(this.#program, { launch: this.#program.launch() })
+    return this.#server
+  }
+
+  async #list({ client }: AppServer, root: string, anew: boolean): Promise<Listing> {
+    const old = this.#listing
+    if (!anew && old?.root === root && Date.now() - old.madeAt < FRESH_MS) return old
+    this.#listing = undefined
+    if (old) await client.request('fuzzyFileSearch/sessionStop', { sessionId: old.sessionId })
+    const sessionId = randomUUID()
+    await client.request('fuzzyFileSearch/sessionStart', { sessionId, roots: [root] })
+    this.#listing = { sessionId, root, madeAt: Date.now() }
+    return this.#listing
+  }
+}
+
+async function ask({ client }: AppServer, sessionId: string, query: string): Promise<FileMatch[]> {
+  let found: FileMatch[] | undefined
+  const complete = Promise.withResolvers<void>()
+  client.listener = {
+    request: async () => undefined,
+    notification(method, params) {
+      // The end of an earlier query can still be on its way.
+      if (method === 'fuzzyFileSearch/sessionCompleted' && found) complete.resolve()
+      const update = method === 'fuzzyFileSearch/sessionUpdated' ? SearchUpdated.safeParse(params).data : undefined
+      if (update?.sessionId !== sessionId || update.query !== query) return
+      found = update.files.map(({ path, match_type }) => ({
+        path: path.replaceAll(sep, '/'),
+        isDirectory: match_type === 'directory',
+      }))
+    },
+  }
+  await client.request('fuzzyFileSearch/sessionUpdate', { sessionId, query })
+  const timer = setTimeout(complete.resolve, ANSWER_MS)
+  await complete.promise
+  clearTimeout(timer)
+  return (found ?? []).filter(({ path }) => path !== '' && !NOT_THE_USERS.test(path))
+}

@@ -1,0 +1,94 @@
+// Codex gets the environment of the user's terminal, less DSH's own secrets.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { expect } from 'vitest'
+import { buildLaunch } from '../../lib/codex/launch/launch.ts'
+import { run } from '../../scripted/model.ts'
+import { test } from '../support/fixtures.ts'
+import { initRepository } from '../support/programs.ts'
+
+function write(path, text) {
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileSync(path, text)
+}
+
+async function runCommand(api, world, command, request = {}) {
+  world.model.script('look', run(command))
+  const { conversationId } = await api.send({ message: 'look', ...request })
+  return (await api.lastTurn(conversationId)).items.find(({ type }) => type === 'command').output
+}
+
+const launch = (input) =>
+  buildLaunch({
+    env: {},
+    home: '/codex',
+    insideDsh: true,
+    config: { values: {} },
+    isolate: 'off',
+    mcpServers: [],
+    ...input,
+  })
+
+test.for(['exec', 'live'])(
+  "on %s, commands get the user's variables, and none of DSH's",
+  async (engine, { serve, world }) => {
+    const dshHome = join(world.dir, 'dsh')
+    write(
+      join(dshHome, 'settings.yaml'),
+      'llm:\n  providers:\n    anthropic: {}\n    acme:\n      apiKeyEnv: ACME_PASS\n',
+    )
+    write(join(dshHome, 'profiles/web/cordis.patch.yml'), '- config: { apiKeyEnv: "SEARCH_KEY" }\n')
+    write(join(dshHome, '.env'), 'export FROM_FILE_TOKEN=dsh\n')
+    const dshs = ['DEEPSEEK_API_KEY', 'ANTHROPIC_API_KEY', 'ACME_PASS', 'SEARCH_KEY', 'FROM_FILE_TOKEN']
+    const git = { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'user.name', GIT_CONFIG_VALUE_0: 'Ada' }
+    const api = await serve(
+      {},
+      { DSH_HOME: dshHome, GH_TOKEN: 'mine', ...git, ...Object.fromEntries(dshs.map((name) => [name, 'dsh'])) },
+    )
+    const command = `git config user.name; echo "[$GH_TOKEN${dshs.map((name) => `$${name}`).join('')}]"`
+    expect(await runCommand(api, world, command, { engine })).toBe('Ada\n[mine]\n')
+  },
+)
+
+test.for(['exec', 'live'])(
+  "on %s, a project's MCP server gets its token, and not DSH's key",
+  async (engine, { serve, world }) => {
+    await initRepository(world)
+    const seen = join(world.dir, 'seen')
+    const args = ['-c', `echo "[$DOCS_TOKEN$DEEPSEEK_API_KEY]" > ${JSON.stringify(seen)}`]
+    write(
+      join(world.workspace, '.codex/config.toml'),
+      `[mcp_servers.docs]\ncommand = "sh"\nargs = ${JSON.stringify(args)}\nenv_vars = ["DOCS_TOKEN", "DEEPSEEK_API_KEY"]`,
+    )
+    world.configureCodex({ tables: `[projects.${JSON.stringify(world.workspace)}]\ntrust_level = "trusted"` })
+    await (await serve({}, { DOCS_TOKEN: 'docs', DEEPSEEK_API_KEY: 'dsh' })).send({ message: 'hello', engine })
+    await expect.poll(() => readFileSync(seen, 'utf8')).toBe('[docs]\n')
+  },
+)
+
+test("Bedrock's credentials reach Codex, and its bearer token reaches no command", () => {
+  const env = {
+    AWS_ACCESS_KEY_ID: 'a',
+    AWS_SECRET_ACCESS_KEY: 'b',
+    AWS_SESSION_TOKEN: 'c',
+    AWS_BEARER_TOKEN_BEDROCK: 'd',
+  }
+  expect(launch({ env, config: { values: { model_provider: 'amazon-bedrock' } } })).toMatchObject({
+    env,
+    overrides: { 'shell_environment_policy.set': { AWS_BEARER_TOKEN_BEDROCK: '' } },
+  })
+})
+
+test("a secret of DSH's that the user gave to an MCP server reaches Codex, and not its commands", () => {
+  const config = { values: { mcp_servers: { docs: { bearer_token_env_var: 'DEEPSEEK_TOKEN' } } } }
+  const { env, overrides } = launch({ config, env: { DEEPSEEK_TOKEN: 'a', DEEPSEEK_API_KEY: 'b' } })
+  expect([env, overrides['shell_environment_policy.set']]).toEqual([{ DEEPSEEK_TOKEN: 'a' }, { DEEPSEEK_TOKEN: '' }])
+})
+
+test.for([
+  ['http://[::1]:8000', {}, { NO_PROXY: '::1' }],
+  ['http://localhost:8000', { no_proxy: 'a', NO_PROXY: '' }, { no_proxy: 'a,localhost', NO_PROXY: 'localhost' }],
+  ['https://127.example', { no_proxy: 'a' }, { no_proxy: 'a' }],
+])('for a provider at %s, %j becomes %j', ([baseUrl, env, expected]) => {
+  expect(launch({ env, provider: { baseUrl, apiKeyEnv: 'KEY' } }).env).toEqual(expected)
+})
