@@ -16,17 +16,37 @@ const en = {
 
 | Send | To see |
 |---|---|
-| \`edit\` | A plan and a file change, if the sandbox allows writing |
-| \`count\` | A long turn to stop. With **Live** on, it streams and can be steered |
-| \`approve\` | With **Live** on, a request for your approval |
+| \`edit\` | An edit, its diff and its undo |
+| \`count\` | A long turn to steer or stop |
+| \`approve\`, \`tool\` | A command, or an MCP tool, that asks for your approval |
+| \`delegate\`, \`goal\` | A sub-agent; work that Codex goes on with by itself |
+| \`ask\`, \`draw\`, \`search\` | A question, a picture, a web search |
+| \`plan\` | In plan mode, a plan to carry out |
+| \`limit\` | The usage limit, and the ways on |
 
 In DSH's own chat, send \`Why is my query slow?\` for a second opinion, or \`/gpt-review\` for findings. Its agent passes any other message to \`codex_gpt\`. Scripts can send too:
 
 ${CURL}`,
   plan: ['Look at the workspace', 'Write a note'] as [string, string],
   note: 'Written by Codex in the demo.',
-  edited: 'I added a note under `notes/`.',
-  refused: 'The read-only sandbox refused the change. Choose **Workspace write** and send `edit` again.',
+  edited:
+    'I added a line to `README.md` with the shell, and a note with a patch. Open a file below for its diff, or press **Undo**.',
+  subtask: 'Subtask: list the files of the workspace.',
+  subtaskDone: 'The workspace has a README.',
+  delegated: 'A sub-agent looked at the workspace for me. Its steps and its answer are above.',
+  goal: 'Look through the workspace',
+  goalSet: 'I have set a goal, and will go on with it.',
+  goalDone: 'On **Live**, all work on a goal is part of this turn, and **Stop** ends it.',
+  question: 'Which language should the notes be in?',
+  options: ['English', 'Chinese'],
+  asked: 'I did not wait for your answer. Choose one above when you like.',
+  picture: 'The GPT Chat panel',
+  drawn: 'The picture is scripted too. Codex saved it, and the bridge keeps a copy.',
+  toolCalled: 'That tool can write, so Codex does not call it unless you allow it.',
+  searched: 'The search is scripted, and no page was fetched. Its address is above.',
+  planned: 'In plan mode, which `/plan` switches on, a plan can be carried out in one click.',
+  proposal: '1. Add a line to `README.md`.\n2. Write a note under `notes/`.',
+  refused: 'The read-only sandbox refused the change. Allow writing, and try again.',
   justification: 'The demo asks only to show you this card.',
   approval: (ran: boolean): string =>
     ran
@@ -54,17 +74,36 @@ const zh: Lines = {
 
 | 发送 | 效果 |
 |---|---|
-| \`修改\` | 计划和文件改动，需要沙箱允许写入 |
-| \`数数\` | 可随时停止的长回合；打开**实时**后逐字显示，还能中途引导 |
-| \`审批\` | 打开**实时**后，Codex 会请求你的批准 |
+| \`修改\` | 一次改动，以及它的差异和撤销 |
+| \`数数\` | 可中途引导或停止的长回合 |
+| \`审批\`、\`工具\` | 需要你批准的命令或 MCP 工具 |
+| \`委派\`、\`目标\` | 子智能体；Codex 自行继续的工作 |
+| \`提问\`、\`画图\`、\`搜索\` | 提问、生成图片、网页搜索 |
+| \`计划\` | 在计划模式下，得到一份可执行的计划 |
+| \`限额\` | 用量达到上限，以及之后怎么办 |
 
 在 DSH 自己的对话里发送 \`为什么查询很慢？\` 可体验第二意见，发送 \`/gpt-review\` 可查看审查结果；其他消息会由智能体交给 \`codex_gpt\`。也可以用脚本发送：
 
 ${CURL}`,
   plan: ['查看工作区', '写一条笔记'],
   note: '由 Codex 在演示中写入。',
-  edited: '我在 `notes/` 下添加了一条笔记。',
-  refused: '只读沙箱拒绝了这次改动。请选择**可写工作区**，再发送一次 `修改`。',
+  edited: '我用命令给 `README.md` 加了一行，又用补丁添加了一条笔记。点开下方的文件可查看差异，也可以**撤销**。',
+  subtask: '子任务：列出工作区里的文件。',
+  subtaskDone: '工作区里有一个 README。',
+  delegated: '子智能体替我查看了工作区，它的步骤和回答都在上面。',
+  goal: '浏览整个工作区',
+  goalSet: '我设定了一个目标，接下来会继续完成它。',
+  goalDone: '在**实时**模式下，为目标所做的全部工作都属于这一回合，点击**停止**即可结束。',
+  question: '笔记用哪种语言？',
+  options: ['中文', '英文'],
+  asked: '我没有等你回答。需要时在上面选一个即可。',
+  picture: 'GPT 对话面板',
+  drawn: '这张图片也来自脚本。Codex 保存了它，插件另存了一份。',
+  toolCalled: '这个工具会写入数据，所以未经你允许，Codex 不会调用它。',
+  searched: '这次搜索来自脚本，没有访问任何网页。地址见上方。',
+  planned: '用 `/plan` 打开计划模式后，可以一键执行计划。',
+  proposal: '1. 给 `README.md` 加一行。\n2. 在 `notes/` 下写一条笔记。',
+  refused: '只读沙箱拒绝了这次改动。请允许写入后重试。',
   justification: '演示发起这个请求，只是为了展示审批卡片。',
   approval: (ran) => (ran ? '你已批准，命令已运行。' : '命令没有运行。只有**实时**回合才能请求批准。'),
   relayed: (result) => `**演示（demo）：** 这个智能体的行为也来自脚本。\`codex_gpt\` 的回答：\n\n${result}`,

@@ -13,62 +13,103 @@ import {
   together,
 } from '../../scripted/model.ts'
 import { sayReview } from '../../scripted/review.ts'
+import * as steps from '../../scripted/steps.ts'
 import { type Lines, linesFor } from './lines.ts'
 
 const PIECE = /[\s\S]{1,12}/gu
 const PIECE_MS = 15
 const COUNT_TO = 60
+const HOUR_S = 3600
+
+/** One step for each request of the turn. `lastOutput` is Codex's answer to the latest tool call. */
+type Scene = (lines: Lines, lastOutput: string) => Step[]
 
 /** Streams a reply at about the pace of a quick model. */
 const reply = (lines: Lines, text: string): Step =>
   say(`${lines.demo}\n\n`, ...(text.match(PIECE) ?? []).flatMap((piece) => [piece, () => delay(PIECE_MS)]))
 
-/** Codex's answers to the tool calls made since the user last spoke. */
-function toolOutputs({ body }: ModelRequest): string[] {
-  const input: { role?: string; type?: string; output?: unknown }[] = body.input
-  return input
-    .slice(input.findLastIndex(({ role }) => role === 'user'))
-    .filter(({ type }) => type?.endsWith('_output'))
-    .map(({ output }) => JSON.stringify(output))
+const edit: Scene = (lines, lastOutput) => {
+  const [look, write] = lines.plan
+  return [
+    plan({ [look]: 'in_progress', [write]: 'pending' }),
+    run(`echo "${lines.note}" >> README.md`),
+    addFile(`notes/note-${Date.now().toString(36)}.md`, lines.note),
+    ...(/reject|denied|read-only/i.test(lastOutput)
+      ? [reply(lines, lines.refused)]
+      : [plan({ [look]: 'completed', [write]: 'completed' }), reply(lines, lines.edited)]),
+  ]
 }
 
-/** One step for each request of the turn. */
-function sceneFor(request: ModelRequest, lastOutput: string): Step[] {
-  const lines = linesFor(request.prompt)
-  const begins = (words: RegExp): boolean => words.test(request.prompt.trim())
-  if (begins(/^(edit\b|修改)/i)) {
-    const file = `notes/note-${Date.now().toString(36)}.md`
-    const [look, write] = lines.plan
-    return [
-      plan({ [look]: 'in_progress', [write]: 'pending' }),
-      run('ls'),
-      addFile(file, lines.note),
-      ...(/reject|denied|read-only/i.test(lastOutput)
-        ? [reply(lines, lines.refused)]
-        : [plan({ [look]: 'completed', [write]: 'completed' }), reply(lines, lines.edited)]),
-    ]
-  }
-  if (begins(/^(approve\b|审批)/i)) {
-    return [
+const count: Scene = (lines) => {
+  const numbers = Array.from({ length: COUNT_TO }, (_, at) => [`${at + 1} `, () => delay(300, 0, { ref: false })])
+  return [say(`${lines.demo}\n\n`, ...numbers.flat())]
+}
+
+const reachLimit: Step = ({ response }) => {
+  const error = { type: 'usage_limit_reached', resets_at: Math.round(Date.now() / 1000) + HOUR_S }
+  response.writeHead(429, { 'content-type': 'application/json' }).end(JSON.stringify({ error }))
+}
+
+/** By how the message begins. */
+const SCENES: readonly (readonly [RegExp, Scene])[] = [
+  [/^(edit\b|修改)/i, edit],
+  [/^(count\b|数数)/i, count],
+  [
+    /^(approve\b|审批)/i,
+    (lines, output) => [
       escalate('git --version', lines.justification),
-      reply(lines, lines.approval(/git version/.test(lastOutput))),
-    ]
+      reply(lines, lines.approval(/git version/.test(output))),
+    ],
+  ],
+  [
+    /^(delegate\b|委派)/i,
+    (lines) => [steps.startAgent('reader', lines.subtask), steps.waitForAgents, reply(lines, lines.delegated)],
+  ],
+  [/^(Subtask:|子任务：)/, (lines) => [run('ls'), say(lines.subtaskDone)]],
+  [
+    /^(goal\b|目标)/i,
+    (lines) => [
+      steps.setGoal(lines.goal),
+      say(lines.goalSet),
+      run('ls'),
+      steps.completeGoal,
+      reply(lines, lines.goalDone),
+    ],
+  ],
+  [/^(ask\b|提问)/i, (lines) => [steps.askAndGoOn(lines.question, lines.options), reply(lines, lines.asked)]],
+  [/^(draw\b|画图)/i, (lines) => [steps.drawImage(lines.picture), reply(lines, lines.drawn)]],
+  [/^(tool\b|工具)/i, (lines) => [steps.callNotes('write_note', { text: lines.note }), reply(lines, lines.toolCalled)]],
+  [
+    /^(search\b|搜索)/i,
+    (lines) => [
+      together(steps.searchWeb({ type: 'open_page', url: 'https://example.com/' }), reply(lines, lines.searched)),
+    ],
+  ],
+  [/^(plan\b|计划)/i, (lines) => [together(reply(lines, lines.planned), steps.proposePlan(lines.proposal))]],
+  [/^(limit\b|限额)/i, () => [run('ls'), reachLimit]],
+  [/^Review (the|commit) /, (lines) => [sayReview({ ...lines.finding, file: 'README.md', priority: 2 })]],
+]
+
+function chooseScene(request: ModelRequest): Scene {
+  const scene = SCENES.find(([beginning]) => beginning.test(request.prompt.trim()))?.[1]
+  if (scene) return scene
+  return (lines) => {
+    const shared = /<material-[\s\S]*/.exec(request.prompt)?.[0]
+    if (shared?.includes(lines.guess)) return [reply(lines, lines.opinion(shared.length))]
+    if (request.history.length > 1) return [reply(lines, lines.heard(request))]
+    return [together(think(lines.thought), run('ls')), reply(lines, `${lines.heard(request)}\n\n${lines.tour}`)]
   }
-  if (begins(/^(count\b|数数)/i)) {
-    const numbers = Array.from({ length: COUNT_TO }, (_, at) => [`${at + 1} `, () => delay(300, 0, { ref: false })])
-    return [say(`${lines.demo}\n\n`, ...numbers.flat())]
-  }
-  if (begins(/^Review (the|commit) /)) return [sayReview({ ...lines.finding, file: 'README.md', priority: 2 })]
-  const shared = /<material-[\s\S]*/.exec(request.prompt)?.[0]
-  if (shared?.includes(lines.guess)) return [reply(lines, lines.opinion(shared.length))]
-  if (request.history.length > 1) return [reply(lines, lines.heard(request))]
-  return [together(think(lines.thought), run('ls')), reply(lines, `${lines.heard(request)}\n\n${lines.tour}`)]
 }
 
 export const playGpt: Step = (output) => {
-  const outputs = toolOutputs(output.request)
-  const scene = sceneFor(output.request, outputs.at(-1) ?? '')
-  return scene[Math.min(outputs.length, scene.length - 1)]?.(output)
+  const { body, prompt } = output.request
+  const asked = body.input.findLastIndex(
+    ({ role, content }) => role === 'user' && content?.some(({ text }) => text === prompt),
+  )
+  const sincePrompt = body.input.slice(asked + 1)
+  const played = sincePrompt.filter(({ type, role }) => type?.endsWith('_output') || role === 'assistant')
+  const scene = chooseScene(output.request)(linesFor(prompt), JSON.stringify(played.at(-1)?.output ?? ''))
+  return scene[Math.min(played.length, scene.length - 1)]?.(output)
 }
 
 /** DSH's agent guesses at a question, and takes what GPT sends it. It passes any other task to Codex. */

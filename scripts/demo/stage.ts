@@ -5,6 +5,7 @@ import { startAgent } from '../../scripted/agent.ts'
 import { CODEX, writeCodexHome } from '../../scripted/codex-home.ts'
 import { dshEnvironment } from '../../scripted/dsh.ts'
 import { startModel } from '../../scripted/model.ts'
+import { IMAGES_ON, notesServer } from '../../scripted/steps.ts'
 import { playAgent, playGpt } from './scenes.ts'
 import { seedWorkspace } from './seed.ts'
 
@@ -33,7 +34,7 @@ export async function startDemo(directory: string, reason: string): Promise<Stag
     const env = {
       ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !USERS_OWN.test(name))),
       ...dshEnvironment(home, agent.origin),
-      CODEX_HOME: writeCodexHome(join(directory, 'codex'), model.baseUrl, { top: 'tools.update_plan.enabled = true' }),
+      CODEX_HOME: writeCodexHome(join(directory, 'codex'), model.baseUrl, { tables: IMAGES_ON + notesServer() }),
       DSH_CODEX_BRIDGE_CODEX: CODEX,
       DSH_CODEX_BRIDGE_STATE: join(directory, 'state'),
       GIT_CEILING_DIRECTORIES: directory,
