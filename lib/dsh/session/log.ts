@@ -23,6 +23,12 @@ interface Message {
   readonly isError?: boolean
 }
 
+interface CommandRun {
+  readonly commandId: string
+  readonly name: string
+  readonly args?: string
+}
+
 export interface SessionEvent {
   readonly type: string
   readonly data: unknown
@@ -37,16 +43,19 @@ export const SOURCE_KIND = 'codex-bridge'
 const NOTE_HEADINGS: Readonly<Record<string, string>> = {
   [SOURCE_KIND]: 'Passed to the agent from GPT',
   'subagent-report': 'Report of a subagent',
+  'subagent-settled': 'Last message of a subagent',
 }
 
 /** Tools whose calls and results are a model's plans or words, and no evidence. */
-const OPINION_TOOL = /^(todo_write|exit_plan_mode|send_message|report|(create|update|get)_goal|(subagent|codex)(_.+)?)$/
+const OPINION_TOOL =
+  /^(todo_write|exit_plan_mode|send_message|report|ralph|workflow|(create|update|get)_goal|(subagent|codex)(_.+)?)$/
 
 export function parseLog(events: readonly SessionEvent[]): SessionEntry[] {
   const toolNames = new Map<string, string>()
   return events.flatMap(({ type, data, surfaceOp }) => {
     if (typeof surfaceOp === 'object') return []
     if (type === 'user/message') return parseUserMessage(data as Message)
+    if (type === 'command/run') return parseCommand(data as CommandRun)
     if (type === 'assistant/message') return parseAgentMessage((data as { message: Message }).message, toolNames)
     return type === 'tool/result' ? parseResult((data as { message: Message }).message, toolNames) : []
   })
@@ -57,6 +66,12 @@ function parseUserMessage({ id: messageId, content, source }: Message): SessionE
   if (source.kind === 'user') return [{ messageId, kind: 'user', heading: 'User', text, isOpinion: false }]
   const heading = NOTE_HEADINGS[source.kind]
   return heading ? [{ messageId, kind: 'note', heading, text, isOpinion: true }] : []
+}
+
+/** A task that the user gives with `/goal` is in no message of theirs. Other commands are not shared. */
+function parseCommand({ commandId: messageId, name, args = '' }: CommandRun): SessionEntry[] {
+  if (name !== 'goal' || args.trim() === '') return []
+  return [{ messageId, kind: 'user', heading: 'User', text: `/goal ${args.trim()}`, isOpinion: false }]
 }
 
 /** The agent's reasoning is never shared. */
@@ -85,7 +100,8 @@ function parseResult(message: Message, toolNames: ReadonlyMap<string, string>): 
   const { callId = '' } = source
   const name = toolNames.get(callId) ?? 'a tool'
   const heading = `${message.isError || content[0]?.isError ? 'Error from' : 'Result of'} ${name}`
-  return { messageId, kind: 'result', heading, text: readText(content), isOpinion: OPINION_TOOL.test(name), callId }
+  const text = name === 'skill' ? '(The text of a skill is not shared.)' : readText(content)
+  return { messageId, kind: 'result', heading, text, isOpinion: OPINION_TOOL.test(name), callId }
 }
 
 function readText(blocks: readonly Block[]): string {
