@@ -5,6 +5,7 @@ import type { Bridge } from '../bridge/bridge.ts'
 import { applyWorktree, discardWorktree, showChanges } from '../bridge/changes/operations.ts'
 import { formatDiff, formatFile, formatMerge } from '../bridge/changes/text.ts'
 import { list, read } from '../bridge/conversations/records.ts'
+import { markUndone } from '../bridge/partner/undone.ts'
 import { idLine, joinSections, quote } from '../bridge/partner/wording.ts'
 import type { Caller } from '../bridge/turn/caller.ts'
 import type { Workspace } from '../bridge/workspace.ts'
@@ -126,7 +127,7 @@ async function readConversation(workspace: Workspace, args: unknown): Promise<st
   const texts: string[] = []
   let room = workspace.options.maxOutputChars
   for (const turn of page.turns.toReversed()) {
-    const text = formatTurn(workspace, turn)
+    const text = formatTurn(workspace, await markUndone(workspace, turn))
     room -= text.length
     if (room < 0 && texts.length > 0) break
     texts.unshift(text)
@@ -144,5 +145,6 @@ function formatTurn(workspace: Workspace, turn: Turn): string {
   const answer = isUnfinished(turn.state)
     ? `The turn is still ${turn.state}.`
     : formatOutcome(boundResult(workspace, turn))
-  return `${quote('question', turn.prompt, PROMPT_CHARS)}\n${quote('gpt-reply', answer)}`
+  const steers = turn.items.flatMap((item) => (item.type === 'steer' && !item.unread ? item.text : []))
+  return `${quote('question', joinSections(turn.prompt, ...steers), PROMPT_CHARS)}\n${quote('gpt-reply', answer)}`
 }

@@ -1,5 +1,5 @@
 /** What the agent reads of a turn. It always ends with the conversation's id, without which the agent cannot go on. */
-import { cutReply, formatResultChanges, idLine, joinSections } from '../bridge/partner/wording.ts'
+import { cutReply, formatExtras, idLine, joinSections } from '../bridge/partner/wording.ts'
 import type { ActiveTurn } from '../bridge/turn/active-turn.ts'
 import { buildResult } from '../bridge/turn/outcome.ts'
 import type { Needs } from '../bridge/workspace.ts'
@@ -42,24 +42,16 @@ export const formatReport = (result: TurnResult): string =>
   joinSections(formatOutcome(result), idLine(result.conversationId))
 
 export function formatOutcome(result: TurnResult): string {
-  const { reply, state, error, reason, resetsAt, generatedImages, warnings } = result
-  const questions = result.questions.map(({ question, options }) =>
-    options.length > 0 ? `${question} (${options.join(' / ')})` : question,
-  )
+  const { reply, state, error, reason, resetsAt, warnings } = result
   const resets = resetsAt === undefined ? '' : `, resetsAt: ${new Date(resetsAt).toISOString()}`
   return joinSections(
     state === 'done' ? reply || 'Codex finished with no reply.' : `The turn ended as ${state}. ${error ?? ''}`.trim(),
     reason && `reason: ${reason}${resets}. ${REMEDIES[reason]}`,
     state !== 'done' && reply && `Its last message:\n${reply}`,
-    formatList('Codex asks, and your next message can answer:', questions),
-    formatList('Images made:', generatedImages),
-    formatResultChanges(result),
+    formatExtras(result),
     [...new Set(warnings)]
       .slice(-SHOWN_WARNINGS)
       .map((warning) => `Warning: ${warning}`)
       .join('\n'),
   )
 }
-
-const formatList = (heading: string, lines: readonly string[]): string =>
-  lines.length === 0 ? '' : [heading, ...lines.map((line) => `- ${line}`)].join('\n')

@@ -36,8 +36,13 @@ export function chatTool(ctx: Context, bridge: Bridge): Tool<Value> {
     if (asked.share && (asked.sessionId ?? sessionId) !== sessionId) {
       throw new BridgeError('invalid', 'An agent can share only its own session. Leave "sessionId" out.')
     }
-    // An agent must not be the one who approves.
-    const request = { ...asked, sessionId, approvalKey: undefined, requestId: undefined }
+    if (asked.worktree && agentMode(ctx, agent) === 'read-only') {
+      const message =
+        'To make a worktree writes to the repository, and this session is read-only. Leave "worktree" out.'
+      throw new BridgeError('above_ceiling', message)
+    }
+    // An agent must not be the one who approves, nor send again what came with a message of the user's.
+    const request = { ...asked, sessionId, approvalKey: undefined, requestId: undefined, attachmentsFrom: undefined }
     const label = request.message.trim().slice(0, LABEL_CHARS).replaceAll(/\s+/g, ' ').toWellFormed()
     return { label, start: (workspace, caller) => send(workspace, request, caller) }
   })

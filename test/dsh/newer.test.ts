@@ -69,6 +69,12 @@ test("a tool works in the session's worktree, and is cancelled with its call", a
   expect(running(world, 'sleep 4248')).toEqual([])
 })
 
+test('a read-only session cannot make a worktree, which it could not discard either', async ({ world }) => {
+  const { registered } = await load(world, { sandboxPolicy: { resolve: () => ({ mode: 'read-only' }) } })
+  const calling = registered.codex_gpt.execute({ message: 'try', worktree: true }, callBy(agentIn(world.workspace)))
+  await expect(calling).rejects.toMatchObject({ code: 'above_ceiling' })
+})
+
 test('a subagent settles as aborted when cancelled, and as an error when the plugin is unloaded', async ({ world }) => {
   const { registered, fiber } = await load(world, {})
   const begin = async (text, signal) => {

@@ -2,6 +2,7 @@
 import { Context } from '@deepseek-ai/cordis'
 import { expect } from 'vitest'
 import { Bridge } from '../../lib/bridge/bridge.ts'
+import { turnAround } from '../../lib/bridge/changes/operations.ts'
 import { fork } from '../../lib/bridge/conversations/threads.ts'
 import { relay } from '../../lib/bridge/partner/relay.ts'
 import { previewShare } from '../../lib/bridge/partner/share.ts'
@@ -10,7 +11,7 @@ import { Config, resolveOptions } from '../../lib/config.ts'
 import { SHARE_BUDGET_CHARS } from '../../lib/contract/partner.ts'
 import { parseRequest, RetryRequest, SendRequest } from '../../lib/contract/requests.ts'
 import { dshSessions } from '../../lib/dsh/session/sessions.ts'
-import { addFile, gate, plan, refuse, run, say } from '../../scripted/model.ts'
+import { addFile, gate, PNG, plan, refuse, run, say } from '../../scripted/model.ts'
 import { test as base } from '../support/fixtures.ts'
 
 const sessionId = 'session-1'
@@ -47,6 +48,8 @@ function createSession(world) {
     add,
     user: (words) => add('user/message', { role: 'user', source: { kind: 'user' }, content: [text(words)] }),
     says: (words) => add('assistant/message', { source: { kind: 'model' }, content: [text(words)] }),
+    command: (name, args) =>
+      events.push({ type: 'command/run', data: { commandId: `cmd-${events.length}`, name, args } }),
     tool(name, output) {
       const callId = `call-${events.length}`
       add('assistant/message', { content: [{ type: 'tool-call', id: callId, name, arguments: '{}' }] })
@@ -92,6 +95,19 @@ test('the preview is what is sent, a follow-up gets only what is new, and nothin
   expect(await previewShare(session.workspace, { sessionId, share: 'session', conversationId })).toMatchObject({
     chars: 0,
   })
+})
+
+test("a /goal is the user's task, other models' words are no evidence, and a skill is never shared", async ({
+  session,
+}) => {
+  session.command('goal', ' TASK')
+  session.command('feedback', ' PRIVATE')
+  session.tool('skill', 'SKILL')
+  session.tool('workflow', 'VERDICT')
+  session.add('user/message', { source: { kind: 'subagent-settled' }, content: [text('CLOSING')] })
+  const preview = async (share) => marks((await previewShare(session.workspace, { sessionId, share })).text)
+  expect(await preview('evidence')).toEqual(['TASK'])
+  expect(await preview('session')).toEqual(['TASK', 'VERDICT', 'CLOSING'])
 })
 
 test("DSH's compaction neither repeats the session nor passes its summary off as evidence", async ({ session }) => {
@@ -173,6 +189,10 @@ test('a reply starts an idle agent and joins a working one, marked as the words 
   expect(session.told).toMatchObject([{ by: 'followup', source }, { by: 'steer' }])
   expect(session.told[0].content[0].text).toMatch(/not the user's.*It is written\..*- add made\.txt \(\+1 -0\)/s)
 
+  await turnAround(session.workspace, 'undo', { conversationId, turnId })
+  await relay(session.workspace, request)
+  expect(session.told[2].content[0].text).toContain('- add made.txt (+1 -0, undone)')
+
   await expect(relay(session.workspace, { ...request, sessionId: 'other' })).rejects.toMatchObject({
     code: 'not_found',
   })
@@ -184,9 +204,13 @@ test('a task that met the usage limit is handed over with its progress and its c
   const limit = ({ response }) =>
     response.writeHead(429).end(JSON.stringify({ error: { type: 'usage_limit_reached' } }))
   world.model.script('TASK', plan({ FIRST: 'completed', SECOND: 'pending' }), run('echo half > half.txt'), limit)
-  const { turnId } = await session.ask('TASK', { conversationId, sandbox: 'workspace-write' })
+  const { turnId } = await session.ask('TASK', {
+    conversationId,
+    sandbox: 'workspace-write',
+    images: [`data:image/png;base64,${PNG}`],
+  })
   await relay(session.workspace, { conversationId, turnId, sessionId })
   expect(session.told[0].content[0].text).toMatch(
-    /usage limit.*BACKGROUND.*The task:.*TASK.*\[completed] FIRST.*\[pending] SECOND.*echo half.*- add half\.txt/s,
+    /usage limit.*BACKGROUND.*The task:.*TASK.*\.png.*\[completed] FIRST.*\[pending] SECOND.*echo half.*- add half\.txt/s,
   )
 })

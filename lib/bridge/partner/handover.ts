@@ -2,16 +2,21 @@
 import type { Item } from '../../contract/items.ts'
 import type { Turn } from '../../contract/turn.ts'
 import { head } from '../../system/text.ts'
+import type { Changing } from '../changes/place.ts'
+import { buildResult } from '../turn/outcome.ts'
 import type { Needs } from '../workspace.ts'
 import type { AgentMessage } from './sessions.ts'
-import { formatChanges, idLine, joinSections, quote, summarize } from './wording.ts'
+import { markUndone } from './undone.ts'
+import { formatChanges, formatList, idLine, joinSections, quote, summarize } from './wording.ts'
 
 const COMMAND_CHARS = 300
 
 export async function describeHandover(
-  { store, options: { maxOutputChars } }: Needs<'store' | 'options'>,
+  workspace: Needs<'store' | 'options' | Changing>,
   turn: Turn,
 ): Promise<AgentMessage> {
+  const { store } = workspace
+  const { maxOutputChars } = workspace.options
   const { conversationId, errorReason, error } = turn.meta
   const earlier = (await store.readPage(conversationId, { before: turn.id })).turns
   const cause = errorReason === 'usage_limit' ? 'it reached its usage limit' : `its turn ended as ${turn.state}`
@@ -19,12 +24,15 @@ export async function describeHandover(
   const files = (turn.meta.material ?? []).filter(({ kind }) => kind === 'file').map(({ text }) => text)
   const steers = turn.items.flatMap((item) => (item.type === 'steer' ? item.text : []))
   const progress = turn.items.flatMap(describeStep).join('\n')
-  const changes = [...earlier, turn].map(formatChanges).filter(Boolean)
+  const images = (turn.meta.images ?? []).map((name) => store.imagePath(name))
+  const marked = await Promise.all([...earlier, turn].map((one) => markUndone(workspace, one)))
+  const changes = marked.map((one) => formatChanges(buildResult(one))).filter(Boolean)
   const text = joinSections(
     `GPT (OpenAI Codex) was working on a task and stopped, because ${cause}. The user hands the task to you. Look at the files as they are now, and finish it.`,
     errorReason !== 'usage_limit' && error && quote('error', error),
     history && `The conversation before the task:\n${quote('history', history, maxOutputChars / 2)}`,
     `The task:\n${quote('task', joinSections(turn.prompt, ...steers, ...files), maxOutputChars)}`,
+    formatList('The images that came with the task:', images),
     progress
       ? `GPT's progress, in its own words and not the user's:\n${quote('gpt-progress', progress, maxOutputChars / 2)}`
       : 'GPT had not begun on it.',

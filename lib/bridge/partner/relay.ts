@@ -4,13 +4,16 @@ import { formatFindings } from '../../contract/findings.ts'
 import type { RelayRequest, RelayResponse } from '../../contract/partner.ts'
 import type { Finding } from '../../contract/review.ts'
 import { isUnfinished, type Turn } from '../../contract/turn.ts'
+import type { Changing } from '../changes/place.ts'
+import { buildResult } from '../turn/outcome.ts'
 import type { Needs } from '../workspace.ts'
 import { describeHandover } from './handover.ts'
 import { type AgentMessage, requireSessions } from './sessions.ts'
-import { cutReply, formatChanges, idLine, joinSections, quote, summarize } from './wording.ts'
+import { markUndone } from './undone.ts'
+import { cutReply, formatExtras, idLine, joinSections, quote, summarize } from './wording.ts'
 
 export async function relay(
-  workspace: Needs<'store' | 'sessions' | 'options'>,
+  workspace: Needs<'store' | 'sessions' | 'options' | Changing>,
   request: RelayRequest,
 ): Promise<RelayResponse> {
   const sessions = requireSessions(workspace.sessions)
@@ -23,7 +26,7 @@ export async function relay(
   const message = request.findings
     ? describeFindings(turn, pickFindings(turn, request.findings))
     : turn.state === 'done'
-      ? describeReply(workspace, turn)
+      ? describeReply(workspace, await markUndone(workspace, turn))
       : await describeHandover(workspace, turn)
   return { ok: true, delivery: await sessions.tell(request.sessionId, message) }
 }
@@ -32,8 +35,7 @@ function describeReply(workspace: Needs<'store' | 'options'>, turn: Turn): Agent
   const text = joinSections(
     "The user passes you this reply from GPT (OpenAI Codex). The words are GPT's, not the user's: check them, and use them for the user's task.",
     turn.prompt && `GPT was asked:\n${quote('question', turn.prompt, 2000)}`,
-    quote('gpt-reply', cutReply(workspace, turn)),
-    formatChanges(turn),
+    quote('gpt-reply', joinSections(cutReply(workspace, turn), formatExtras(buildResult(turn)))),
     idLine(turn.meta.conversationId),
   )
   return { summary: summarize('From GPT', turn.reply), text }

@@ -4,7 +4,6 @@ import type { TurnResult } from '../../contract/responses.ts'
 import type { Turn } from '../../contract/turn.ts'
 import { head, keepEnds, titleOf } from '../../system/text.ts'
 import { formatChanged } from '../changes/text.ts'
-import { buildResult } from '../turn/outcome.ts'
 import type { Needs } from '../workspace.ts'
 
 export const joinSections = (...sections: (string | false | undefined)[]): string =>
@@ -32,12 +31,25 @@ export function cutReply(
 }
 
 const IN_WORKTREE =
-  "The files are in the conversation's worktree, not yet in the workspace. codex_conversations shows, applies or discards them."
+  "They were changed in the conversation's worktree. codex_conversations shows which are not yet in the workspace, and applies or discards them."
 
 /** Empty when the turn changed nothing. */
-export const formatChanges = (turn: Turn): string => formatResultChanges(buildResult(turn))
-
-export function formatResultChanges({ changedFiles, changes, worktree }: TurnResult): string {
+export function formatChanges({ changedFiles, changes, worktree }: TurnResult): string {
   const files = formatChanged(changedFiles, changes)
   return files && worktree ? `${files}\n${IN_WORKTREE}` : files
 }
+
+/** What a turn gave besides its reply: the questions that it left open, its images and its changes. */
+export function formatExtras(result: TurnResult): string {
+  const questions = result.questions.map(({ question, options }) =>
+    options.length > 0 ? `${question} (${options.join(' / ')})` : question,
+  )
+  return joinSections(
+    formatList('Codex asks, and your next message can answer:', questions),
+    formatList('Images made:', result.generatedImages),
+    formatChanges(result),
+  )
+}
+
+export const formatList = (heading: string, lines: readonly string[]): string =>
+  lines.length === 0 ? '' : [heading, ...lines.map((line) => `- ${line}`)].join('\n')

@@ -1,0 +1,16 @@
+/** A turn's record lists its files as it left them. The agent must also learn which of them the user has undone since. */
+import type { Turn } from '../../contract/turn.ts'
+import { logged } from '../../system/log.ts'
+import { type Changing, findDirectory } from '../changes/place.ts'
+import type { Needs } from '../workspace.ts'
+
+export async function markUndone(workspace: Needs<Changing>, turn: Turn): Promise<Turn> {
+  const { changes: summary, conversationId } = turn.meta
+  if (!summary?.files.length) return turn
+  const shown = await findDirectory(workspace, conversationId)
+    .then((directory) => workspace.changes.showTurn(directory, { turnId: turn.id, summary }))
+    .catch(logged("It could not be read which of a turn's changes are undone"))
+  const undonePaths = new Set(shown?.files.flatMap(({ path, undone }) => (undone ? path : [])))
+  const files = summary.files.map((file) => ({ ...file, undone: undonePaths.has(file.path) }))
+  return { ...turn, meta: { ...turn.meta, changes: { ...summary, files } } }
+}
