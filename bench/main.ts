@@ -8,12 +8,14 @@ import { open, reply, stream } from './panel.ts'
 import { type Row, runRow } from './rig.ts'
 import { scale } from './scale.ts'
 import { snapshots } from './snapshots.ts'
-import { live, turn } from './turns.ts'
+import { firstTurn, firstTurnWithMcp, live, turn } from './turns.ts'
 
 /** Those that write a great deal come last, so that the disk is quiet for the others. */
 const ROWS: Record<string, Row> = {
   turn,
   live,
+  first: firstTurn,
+  'first-mcp': firstTurnWithMcp,
   stream,
   open,
   reply,

@@ -32,10 +32,19 @@ export async function runRow(row: Row): Promise<Figure[]> {
     // No row talks to DSH's agent, but its address must still be on this machine.
     const env = { ...world.env, ...dshEnvironment(home, world.model.origin) }
     const { origin, pid, stop } = await serveDsh({ cwd: world.workspace, env })
-    return await row(buildRig(world, origin, pid)).finally(() => stop())
+    const rig = buildRig(world, origin, pid)
+    return await subscribe(rig.api)
+      .then(() => row(rig))
+      .finally(() => stop())
   } finally {
     await world.close()
   }
+}
+
+/** Follows `/events` as an open panel does, until DSH stops. */
+async function subscribe(api: Api): Promise<void> {
+  const { body } = await fetch(api.url('events'))
+  body?.pipeTo(new WritableStream()).catch(() => 'DSH has stopped')
 }
 
 function buildRig(world: World, origin: string, pid: number): Rig {

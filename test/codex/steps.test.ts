@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { addFile, gate, PNG, plan, refuse, run, say, think, together, USAGE } from '../../scripted/model.ts'
+import { addFile, gate, hangUp, PNG, plan, refuse, run, say, think, together, USAGE } from '../../scripted/model.ts'
 import * as gpt from '../../scripted/steps.ts'
 import { test } from '../support/fixtures.ts'
 import { running } from '../support/processes.ts'
@@ -92,8 +92,23 @@ test.for(ENGINES)(
       { type: 'tool', name: 'web_search', urls: [url] },
       { type: 'message' },
     ])
+    // The service's choice for one turn is not the user's choice for the next.
+    await api.send({ message: 'next', conversationId })
+    expect(world.model.received('next').model).toBe(asked)
   },
 )
+
+test.for(ENGINES)('on %s, what Codex retries is shown once', async (engine, { api, world }) => {
+  world.configureCodex()
+  const config = join(world.codexHome, 'config.toml')
+  writeFileSync(config, readFileSync(config, 'utf8').replace('stream_max_retries = 1', 'stream_max_retries = 3'))
+  world.model.script('flaky', gpt.breakOff('The answer is'), hangUp, say('The answer is 4.'))
+  const { conversationId } = await api.send({ message: 'flaky', engine })
+  expect((await api.lastTurn(conversationId)).items).toMatchObject([
+    { type: 'warning', text: expect.stringContaining('Reconnecting... 2/3') },
+    { type: 'message', text: 'The answer is 4.' },
+  ])
+})
 
 test.for(ENGINES)('on %s, the error that fails a turn is not a step as well', async (engine, { api, world }) => {
   world.model.script('fail', refuse('Broken.'))

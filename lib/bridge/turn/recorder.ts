@@ -101,6 +101,12 @@ export class Recorder {
     this.progress({ type: 'item', item: { type, id, text } })
   }
 
+  /** Codex announces each try. Tries that follow one another are one step, which has the latest notice. */
+  noteRetry(text: string): void {
+    const last = this.#items.findLast((item) => !('text' in item) || item.text !== '')
+    this.note('warning', text, last?.id.startsWith('retry-') ? last.id : `retry-${this.#seq + 1}`)
+  }
+
   log(stream: OutputStream | 'journal', line: string): void {
     try {
       this.#log?.append(stream, line)

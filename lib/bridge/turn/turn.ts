@@ -69,7 +69,8 @@ async function runTurn(workspace: Workspace, accepted: AcceptedTurn): Promise<vo
           recorder.progress(event.progress)
           break
         case 'warning':
-          recorder.note('warning', event.text)
+          if (event.isRetry) recorder.noteRetry(event.text)
+          else recorder.note('warning', event.text)
           break
         case 'output':
           recorder.log(event.stream, event.line)

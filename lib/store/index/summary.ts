@@ -33,7 +33,7 @@ export function promptHash(prompt: string): string {
   return hash('sha1', prompt.replaceAll('\r', '').trim(), 'base64url')
 }
 
-export function digestTurn({ id, at, state, old, prompt, reply, durationMs, damaged, meta }: Turn): TurnDigest {
+export function digestTurn({ id, at, state, old, prompt, reply, durationMs, damaged, items, meta }: Turn): TurnDigest {
   const { requestId, callId, waiting, mode, fast, worktree } = meta
   const wasSent = meta.copiedFrom === undefined
   const titleText = old
@@ -48,7 +48,8 @@ export function digestTurn({ id, at, state, old, prompt, reply, durationMs, dama
     endedAt: (meta.startedAt ?? at) + (durationMs ?? 0),
     title: titleOf(titleText),
     threadId: meta.threadId,
-    model: meta.model ?? meta.actualModel,
+    // The model that the service put in for one turn is not the conversation's model.
+    model: meta.model ?? items.find((item) => item.type === 'reroute')?.from ?? meta.actualModel,
     reasoning: meta.reasoning ?? meta.actualEffort,
     sandbox: meta.sandbox,
     isolate: meta.isolate,
