@@ -69,8 +69,6 @@ export type EngineEvent =
   | { readonly type: 'warning'; readonly text: string; readonly isRetry?: boolean }
   /** The turn goes on on another engine. */
   | { readonly type: 'engine'; readonly name: EngineName }
-  /** The account's quota has changed. */
-  | { readonly type: 'limits' }
   /** A line for the turn's raw log. */
   | { readonly type: 'output'; readonly stream: OutputStream; readonly line: string }
   /** `withdrawn` aborts when Codex no longer waits for the answer. */

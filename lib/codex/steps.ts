@@ -2,6 +2,7 @@
 import { isAbsolute, relative, sep } from 'node:path'
 import { z } from 'zod'
 import type { Item } from '../contract/items.ts'
+import { clipOutput } from '../contract/progress.ts'
 import { logOnce } from '../system/log.ts'
 import { head } from '../system/text.ts'
 
@@ -23,6 +24,14 @@ export function shortPath(workspace: string, path: string): string {
 export function toolStep(id: string, name: string, detail: unknown, status: Status): ItemOf<'tool'> {
   const text = typeof detail === 'string' ? detail : JSON.stringify(detail ?? {})
   return { type: 'tool', id, name, detail: shorten(text, MAX_DETAIL_CHARS), status }
+}
+
+export function commandStep(
+  { id, command, status }: Pick<ItemOf<'command'>, 'id' | 'command' | 'status'>,
+  output: string | null | undefined,
+  exitCode: number | null = null,
+): Item {
+  return { type: 'command', id, command, ...clipOutput(output ?? ''), exitCode, status }
 }
 
 /** A Stop kills Codex's commands, and Codex may still report that as their failure. */

@@ -53,13 +53,3 @@ test('a thread that Codex lists already is named only when the user chose the ti
   }
   expect([await nameAfter(false), await nameAfter(true)]).toEqual([null, '新名字'])
 })
-
-test('a live turn tells when the service has reported the quota', async ({ api, world }) => {
-  const countNotices = async (prompt) =>
-    (await runTurn(api, world, 'live', { prompt })).filter(({ type }) => type === 'limits').length
-  world.model.script('metered', (output) => {
-    output.response.setHeader('x-codex-primary-used-percent', '13')
-    return say('Hello.')(output)
-  })
-  expect([await countNotices('free'), await countNotices('metered')]).toEqual([0, 1])
-})

@@ -1,13 +1,23 @@
 /** Translates the lines of `codex exec --json`. An item of an unknown kind becomes a plain step. */
 import { z } from 'zod'
 import type { Item } from '../../contract/items.ts'
-import { clipOutput } from '../../contract/progress.ts'
 import { ThreadId } from '../../contract/settings.ts'
 import { tryJson } from '../../system/json.ts'
 import { logOnce } from '../../system/log.ts'
 import type { EngineEvent } from '../engine.ts'
 import { innerSentence } from '../failure.ts'
-import { AnyItem, McpCall, mcpStep, Status, searchStep, shortPath, toolStep, unknownStep, WebSearch } from '../steps.ts'
+import {
+  AnyItem,
+  commandStep,
+  McpCall,
+  mcpStep,
+  Status,
+  searchStep,
+  shortPath,
+  toolStep,
+  unknownStep,
+  WebSearch,
+} from '../steps.ts'
 import type { AgentCall } from '../threads/items.ts'
 
 const id = z.string()
@@ -107,10 +117,8 @@ function translateItem(item: z.infer<typeof ExecItem>, completed: boolean, cwd: 
       if (from && to) return { type: 'reroute', id: 'reroute', from, to }
       return { type: 'warning', id, text: innerSentence(item.message) }
     }
-    case 'command_execution': {
-      const { command, status, exit_code: exitCode = null } = item
-      return { type: 'command', id, command, ...clipOutput(item.aggregated_output ?? ''), exitCode, status }
-    }
+    case 'command_execution':
+      return commandStep(item, item.aggregated_output, item.exit_code)
     case 'file_change': {
       const changes = item.changes.map(({ path, kind }) => ({ path: shortPath(cwd, path), kind }))
       return { type: 'fileChange', id, changes, status: item.status }

@@ -35,10 +35,6 @@ export const Notification = z.discriminatedUnion('method', [
   on(['error'], { error: TurnError, willRetry: z.boolean().default(false) }),
   on(['warning', 'guardianWarning'], { message: z.string() }),
   on(['serverRequest/resolved'], { requestId: z.union([z.string(), z.number()]) }),
-  z.object({
-    method: z.literal('account/rateLimits/updated'),
-    rateLimits: z.object({ primary: z.unknown().optional(), secondary: z.unknown().optional() }),
-  }),
 ])
 
 const METHODS = new Set<string>(Notification.options.flatMap(({ shape }) => [...shape.method.values]))
@@ -59,8 +55,6 @@ type ThreadEvent =
   | { readonly type: 'goal'; readonly goal: GoalStep | undefined }
   | { readonly type: 'warning' | 'retry' | 'error'; readonly text: string }
   | { readonly type: 'withdrawn'; readonly requestId: string | number }
-  /** `windows` stands for the quota, and is only compared. */
-  | { readonly type: 'limits'; readonly windows: string }
 
 /** Sub-agents report through the same process, each with its own `threadId`. */
 export type LiveEvent = ThreadEvent & { readonly threadId: string | undefined }
@@ -70,7 +64,7 @@ export function parseNotification(method: string, params: unknown, cwd: string):
   const { data, error } = Notification.safeParse({ ...(params as object), method })
   if (error) logOnce(`Codex's notification ${method} could not be read`, error)
   const event = data && translate(data, cwd)
-  return event && { ...event, threadId: ('threadId' in data && data.threadId) || undefined }
+  return event && { ...event, threadId: data.threadId ?? undefined }
 }
 
 const PlanStatus = z.enum(['pending', 'completed', 'running']).catch('running')
@@ -125,10 +119,6 @@ function translate(data: z.infer<typeof Notification>, cwd: string): ThreadEvent
       return { type: 'warning', text: data.message }
     case 'serverRequest/resolved':
       return { type: 'withdrawn', requestId: data.requestId }
-    case 'account/rateLimits/updated': {
-      const { primary, secondary } = data.rateLimits
-      return primary || secondary ? { type: 'limits', windows: JSON.stringify([primary, secondary]) } : undefined
-    }
   }
 }
 

@@ -41,7 +41,6 @@ export class TurnListener implements Listener {
   #lastError: string | undefined
   #firstTurnEnded = false
   #goal: GoalStep | undefined
-  #limits: string | undefined
 
   constructor(events: Channel<EngineEvent>, scope: ThreadScope) {
     this.#events = events
@@ -151,10 +150,6 @@ export class TurnListener implements Listener {
         break
       case 'warning':
         this.warn(event.text)
-        break
-      case 'limits':
-        if (event.windows !== this.#limits) this.#events.send({ type: 'limits' })
-        this.#limits = event.windows
     }
   }
 

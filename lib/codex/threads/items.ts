@@ -1,10 +1,10 @@
 /** Translates the items of a thread, as app-server gives them during a turn and in a thread's history. */
 import { z } from 'zod'
 import type { Item } from '../../contract/items.ts'
-import { clipOutput } from '../../contract/progress.ts'
 import { patchToHunks } from '../live/diff.ts'
 import {
   type AnyItem,
+  commandStep,
   McpCall,
   mcpStep,
   Status,
@@ -104,10 +104,8 @@ function translateKnown(item: z.infer<typeof ThreadItem>, completed: boolean, cw
       return { type: 'message', id, text: item.text, isPlan: true }
     case 'reasoning':
       return { type: 'reasoning', id, text: item.summary.join('\n\n') }
-    case 'commandExecution': {
-      const { command, status, exitCode = null } = item
-      return { type: 'command', id, command, ...clipOutput(item.aggregatedOutput ?? ''), exitCode, status }
-    }
+    case 'commandExecution':
+      return commandStep(item, item.aggregatedOutput, item.exitCode)
     case 'fileChange': {
       const changes = item.changes.map(({ path, kind, diff }) => ({
         path: shortPath(cwd, path),
