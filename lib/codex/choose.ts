@@ -34,7 +34,8 @@ const ThreadSettings = z.object({
   service_tier: z.string().nullish(),
   collaboration_mode: z.object({ mode: z.string() }).nullish(),
 })
-const SettingsLine = z.object({ payload: z.object({ thread_settings: ThreadSettings }) })
+/** Codex 0.150 writes this line without `thread_id`, and its `exec` does not restore the mode from it. */
+const SettingsLine = z.object({ payload: z.object({ thread_id: z.string(), thread_settings: ThreadSettings }) })
 
 /** The wanted engine, or the other one when the wanted one cannot run this turn. */
 export async function chooseEngine(home: string, wanted: EngineName, needs: EngineNeeds): Promise<Choice> {

@@ -97,7 +97,7 @@ export class Engines {
     if (facts.actualSandbox && facts.actualSandbox !== sandbox) {
       const profile = findProfileName(this.#program.config().values)
       const why = profile
-        ? `Your permission profile "${profile}" allows no more.`
+        ? `It ran under your permission profile "${profile}".`
         : 'Check its policy and its sandbox set-up.'
       yield {
         type: 'warning',

@@ -79,6 +79,13 @@ test("Bedrock's credentials reach Codex, and its bearer token reaches no command
   })
 })
 
+test("Bedrock's credentials reach Codex from DSH's .env too, but only when it uses Bedrock", ({ world }) => {
+  write(join(world.dir, '.env'), 'AWS_SECRET_ACCESS_KEY=b')
+  const env = { DSH_HOME: world.dir, AWS_SECRET_ACCESS_KEY: 'b' }
+  const pass = (model_provider) => launch({ env, config: { values: { model_provider } } }).env
+  expect([pass('amazon-bedrock'), pass('openai')]).toEqual([{ AWS_SECRET_ACCESS_KEY: 'b' }, {}])
+})
+
 test("a secret of DSH's that the user gave to an MCP server reaches Codex, and not its commands", () => {
   const config = { values: { mcp_servers: { docs: { bearer_token_env_var: 'DEEPSEEK_TOKEN' } } } }
   const { env, overrides } = launch({ config, env: { DEEPSEEK_TOKEN: 'a', DEEPSEEK_API_KEY: 'b' } })

@@ -4,10 +4,10 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect } from 'vitest'
 import { CODEX } from '../../scripted/codex-home.ts'
-import { gate, run, say } from '../../scripted/model.ts'
+import { gate, run, say, startModel } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
 import { codexProcesses } from '../support/processes.ts'
-import { codexApp } from '../support/programs.ts'
+import { codexApp, initRepository } from '../support/programs.ts'
 
 const MCP_SERVER = `require('node:readline').createInterface(process.stdin).on('line', (line) => {
   const { id, method, params } = JSON.parse(line)
@@ -141,6 +141,26 @@ test("full isolation keeps the user's choices that add no context", async ({ api
   expect(body).toMatchObject({ model: 'my-model', text: { verbosity: 'high' } })
   expect(body.tools.map(({ name, type }) => name ?? type).join()).not.toMatch(/web_search|view_image/)
   expect(JSON.stringify(body.input)).toContain('test a-token-for-commands')
+})
+
+test('full isolation does not let a trusted project choose the provider, which Codex would not either', async ({
+  api,
+  world,
+}) => {
+  const other = await startModel()
+  world.onClose(other.close)
+  await initRepository(world)
+  mkdirSync(join(world.workspace, '.codex'))
+  const provider = `model_provider = "other"\n[model_providers.other]\nname = "Other"\nbase_url = "${other.baseUrl}"`
+  writeFileSync(
+    join(world.workspace, '.codex/config.toml'),
+    `model_verbosity = "high"\ndeveloper_instructions = "MARK_CONFIG"\n${provider}`,
+  )
+  world.configureCodex({ tables: `[projects.${JSON.stringify(world.workspace)}]\ntrust_level = "trusted"` })
+  await api.send({ message: 'one', isolate: 'full' })
+  expect(other.requests).toEqual([])
+  const { body } = findRequest(world, 'one')
+  expect([body.text.verbosity, sourcesIn(body)]).toEqual(['high', []])
 })
 
 test('full isolation keeps the hooks that can forbid, and drops those that add context', async ({ api, world }) => {

@@ -33,7 +33,7 @@ function expectOnlyOpenFileSent(world) {
 
 /** Has the model read both files and write two, and tells what it could write. */
 async function probe(api, world, name, request) {
-  world.model.script(name, run(`cat secret.txt open.txt; touch ${name} ../extra/${name}`))
+  world.model.script(name, run(`cat secret.txt open.txt 2>/dev/null; touch ${name} ../extra/${name} 2>/dev/null; true`))
   const result = await api.send({ message: name, ...request })
   expectOnlyOpenFileSent(world)
   return {

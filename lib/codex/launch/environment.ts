@@ -5,6 +5,7 @@ import type { ProviderTable, UserConfig } from './user-config.ts'
 const DSH_NAME = /^(DSH|DEEPSEEK)_/i
 /** The keys of Codex's built-in providers. */
 const BUILT_IN_KEYS = ['OPENAI_API_KEY', 'CODEX_API_KEY', 'CODEX_ACCESS_TOKEN', 'AWS_BEARER_TOKEN_BEDROCK']
+const AWS_KEYS = ['AWS_ACCESS_KEY_ID', 'AWS_SECRET_ACCESS_KEY', 'AWS_SESSION_TOKEN']
 const LOOPBACK_HOST = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/
 const SECRET_HEADER = /auth|key|token|secret|cookie/i
 /** Shorter values are placeholders for endpoints that need no key, and are common words in output. */
@@ -46,7 +47,13 @@ export function buildEnvironment(
   const isDshs = (name: string): boolean => DSH_NAME.test(name) || dshSecrets.has(name.toUpperCase())
   const keys = listKeyNames(provider)
   const forCommands = wordsIn([policy?.include_only, policy?.set])
-  const needed = new Set([...wordsIn([provider, servers]), ...forCommands, ...BUILT_IN_KEYS])
+  const usesAws = provider?.aws !== undefined || config.values.model_provider?.startsWith('amazon-bedrock')
+  const needed = new Set([
+    ...wordsIn([provider, servers]),
+    ...forCommands,
+    ...BUILT_IN_KEYS,
+    ...(usesAws ? AWS_KEYS : []),
+  ])
 
   const env = Object.fromEntries(Object.entries(surroundings.env).filter(([name]) => needed.has(name) || !isDshs(name)))
   Object.assign(env, added)

@@ -5,6 +5,7 @@ import type { Listener } from '../app-server/client.ts'
 import { type EffectiveConfig, readEffectiveConfig } from '../app-server/effective-config.ts'
 import { type AppServer, startAppServer } from '../app-server/start.ts'
 import type { WarmSpec } from '../engine.ts'
+import { narrowProfile } from '../launch/permissions.ts'
 import type { CodexProgram } from '../launch/program.ts'
 import { type GoalStep, pauseActiveGoal } from '../threads/goals.ts'
 import { parseNotification } from './events.ts'
@@ -61,7 +62,9 @@ export interface LiveThread extends LoadedThread {
 export async function startLiveServer(program: CodexProgram, spec: WarmSpec, signal: AbortSignal): Promise<LiveServer> {
   const { cwd, settings, attended } = spec
   const launch = await program.isolatedLaunch(cwd, settings.isolate)
-  const invocation = { cwd, launch, overrides: buildLiveOverrides(attended) }
+  // At `turn/start`, Codex 0.150 reads a profile again from the process's config, not from the thread's.
+  const permissions = narrowProfile(launch.config, settings.sandbox)?.permissions
+  const invocation = { cwd, launch, overrides: { ...buildLiveOverrides(attended), permissions } }
   const server = await startAppServer(program, invocation, signal).catch((cause: unknown) => {
     if (!(cause instanceof BridgeError) || cause.code !== 'codex_failed' || cause.reason !== undefined) throw cause
     const message = `The live engine did not start. Send with the engine "exec" instead. ${cause.message}`
