@@ -58,7 +58,8 @@ test('images, searches, a rerouted model and an open question are shown, and Sto
     gpt.answerAs('gpt-5.5', together(gpt.searchWeb({ type: 'open_page', url }), say('I need your choice.'))),
   )
   const held = gate()
-  world.model.script('Postgres', gpt.setGoal('Move the data'), together(run('sleep 600'), held.wait))
+  world.model.script('Postgres', gpt.setGoal('Move the data'), run('sleep 600'))
+  world.model.script('a draft', held.wait)
   const panel = await openPanel(page, (await dsh.web()).origin)
 
   await panel.ask('draw', 'Viewed image sketch.png')
