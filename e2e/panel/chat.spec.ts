@@ -167,7 +167,11 @@ test('the composer waits for an input method, and keeps a draft with its images'
   await expect(panel.log.getByRole('img', { name: 'Attached image 2' })).toHaveJSProperty('naturalWidth', 1)
 })
 
-test('a Codex with no login says how to sign in, without blocking the composer', async ({ page, dsh, world }) => {
+test('a Codex with no login or no Windows sandbox says what to do, without blocking the composer', async ({
+  page,
+  dsh,
+  world,
+}) => {
   world.configureCodex({ tables: 'requires_openai_auth = true' })
   const panel = await openPanel(page, (await dsh.web()).origin)
   const advice = panel.region.getByRole('status')
@@ -178,4 +182,17 @@ test('a Codex with no login says how to sign in, without blocking the composer',
   world.configureCodex()
   await button(advice, 'Check again').click()
   await expect(advice).toBeHidden()
+
+  await test.step('only Windows can lack its sandbox, so these two answers of the host are made up', async () => {
+    const problem = { code: 'codex_failed', reason: 'sandbox_not_ready', error: 'It is not set up.' }
+    await page.route('**/codex-bridge/status?*', (route) => route.fulfill({ json: { problem } }), { times: 1 })
+    await page.route('**/codex-bridge/setup-sandbox', (route) => route.fulfill({ json: { ok: true } }))
+    await page.reload()
+    await expect(advice).toContainText('Windows sandbox is not set up')
+    await expectAccessible(page)
+    const asked = page.waitForRequest('**/codex-bridge/setup-sandbox')
+    await button(advice, 'Set up the sandbox').click()
+    expect((await asked).postDataJSON()).toMatchObject({ mode: 'elevated' })
+    await expect(advice).toBeHidden()
+  })
 })

@@ -146,14 +146,11 @@ test("Codex's question is a form, and the list follows new text only from its en
   await expect(panel.log.getByText('End of three.')).toBeInViewport()
 })
 
-test('when Live cannot start, the panel offers to go on without it', async ({ page, dsh, world }) => {
+test('when Live cannot start, the turn runs without it and says why', async ({ page, dsh, world }) => {
   const command = join(world.dir, 'codex-without-server')
   const script = `#!/bin/sh\ncase " $* " in *" app-server "*) exit 2;; esac\nexec "${process.execPath}" "${CODEX}" "$@"\n`
   writeFileSync(command, script, { mode: 0o755 })
   const panel = await openPanel(page, (await dsh.web({ config: { command } })).origin)
-  await panel.send('either way')
-  await expect(panel.log.getByRole('alert')).toContainText('Live could not start')
-  await panel.button('Retry without Live').click()
-  await expect(panel.turns.last()).toContainText('Echo: either way')
-  await expect(panel.live).not.toBeChecked()
+  await panel.ask('either way')
+  await expect(panel.turns).toHaveText([/exec engine.*Echo: either way/])
 })

@@ -2,6 +2,7 @@
 import type { ErrorCode } from '../../../lib/contract/errors.ts'
 import { t } from '../../locales/translate.ts'
 import { CommandLine } from '../markdown/CodeBlock.tsx'
+import { SandboxSetup } from '../turn/SandboxSetup.tsx'
 import { Button } from '../ui/Button.tsx'
 import { useWorkspace } from '../ui/hooks.ts'
 import { ProblemNotice } from '../ui/Notice.tsx'
@@ -18,6 +19,7 @@ export function CodexStatus() {
   return (
     <ProblemNotice problem={problem} tone="warning">
       {command && <CommandLine command={command} />}
+      {problem?.reason === 'sandbox_not_ready' && <SandboxSetup />}
       <Button icon={workspace.status.busy.value ? 'spinner' : 'retry'} onClick={() => workspace.checkCodex()}>
         {t('action.checkAgain')}
       </Button>

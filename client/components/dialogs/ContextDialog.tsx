@@ -59,7 +59,7 @@ function Levels({ chat, levels }: { readonly chat: Chat; readonly levels: Contex
   )
 }
 
-function Parts({ parts, totalChars, mcpServers }: ContextResponse) {
+function Parts({ parts, totalChars, omitted, mcpServers }: ContextResponse) {
   return (
     <>
       <section>
@@ -72,6 +72,14 @@ function Parts({ parts, totalChars, mcpServers }: ContextResponse) {
           </Fold>
         ))}
       </section>
+      {omitted.length > 0 && (
+        <section>
+          <h3 class={css.heading}>{t('context.omitted')}</h3>
+          {omitted.map((kind) => (
+            <Note key={kind}>{t(`omitted.${kind}`)}</Note>
+          ))}
+        </section>
+      )}
       <section>
         <h3 class={css.heading}>{t('source.mcp')}</h3>
         {mcpServers.map((name) => (
@@ -87,12 +95,12 @@ export function ContextDialog() {
   const workspace = useWorkspace()
   const chat = workspace.chat.value
   const query = useOwn(() => new Query<ContextResponse>())
-  const { model, sandbox, isolate } = chat.controls.choices.value
+  const { model, sandbox, isolate, engine, mode } = chat.controls.choices.value
   useLayoutEffect(() => {
-    const request = { conversationId: chat.history?.id, model, sandbox, isolate }
+    const request = { conversationId: chat.history?.id, model, sandbox, isolate, engine, mode, attended: true }
     void query.load((signal) => workspace.api.get('context', request, signal))
     return () => query.reset()
-  }, [workspace, chat, query, model, sandbox, isolate])
+  }, [workspace, chat, query, model, sandbox, isolate, engine, mode])
   const context = query.data.value
   const problem = query.problem.value
   return (

@@ -4,6 +4,7 @@ import type { Problem, ProblemCode } from '../../state/api.ts'
 import type { SendOptions } from '../../state/chat.ts'
 import { Button } from '../ui/Button.tsx'
 import { useWorkspace } from '../ui/hooks.ts'
+import { SandboxSetup } from './SandboxSetup.tsx'
 
 const FORKABLE: readonly ProblemCode[] = ['thread_held', 'provider_changed']
 const THREAD_FAULTS: readonly ProblemCode[] = [...FORKABLE, 'thread_gone', 'thread_archived']
@@ -31,6 +32,7 @@ export function Remedies({ problem, unsent = '', resend }: Props) {
   }
   return (
     <>
+      {reason === 'sandbox_not_ready' && <SandboxSetup />}
       {code === 'live_unavailable' && (
         <Button once onClick={resendWithExec}>
           {t('remedy.exec')}

@@ -40,6 +40,7 @@ export const en = {
   'context.parts': 'Sent to the model',
   'context.chars': '{count} chars',
   'context.noServers': 'None is enabled.',
+  'context.omitted': 'Also sent, and not shown here',
   'source.persona': 'Codex’s instructions',
   'source.environment': 'Environment',
   'source.globalInstructions': 'Your AGENTS.md',
@@ -51,6 +52,11 @@ export const en = {
   'source.plugins': 'Plugins',
   'forget.title': 'Forget the lost conversations?',
   'forget.text': 'This removes them from the backup copy for good. Codex keeps its own threads.',
+  'omitted.tools': 'The definitions of the tools, those of MCP servers included',
+  'omitted.history': 'This conversation’s earlier turns, with the context that they loaded',
+  'omitted.memoryInstructions': 'Codex’s instructions on using memories',
+  'omitted.planMode': 'The instructions of plan mode',
+  'omitted.hooks': 'Whatever your hooks add when the turn runs',
 }
 
 export const zh: Record<keyof typeof en, string> = {
@@ -89,6 +95,7 @@ export const zh: Record<keyof typeof en, string> = {
   'context.parts': '发给模型的内容',
   'context.chars': '{count} 字符',
   'context.noServers': '没有启用任何服务器。',
+  'context.omitted': '同样会发送，但这里无法显示',
   'source.persona': 'Codex 内置指令',
   'source.environment': '运行环境',
   'source.globalInstructions': '全局 AGENTS.md',
@@ -100,4 +107,9 @@ export const zh: Record<keyof typeof en, string> = {
   'source.plugins': '插件',
   'forget.title': '要放弃这些丢失的对话吗？',
   'forget.text': '它们将从备份中永久删除。Codex 自己的会话不受影响。',
+  'omitted.tools': '各个工具的定义，包括 MCP 服务器的工具',
+  'omitted.history': '这个对话此前的问答，以及当时加载的上下文',
+  'omitted.memoryInstructions': 'Codex 关于如何使用记忆的指令',
+  'omitted.planMode': '计划模式的指令',
+  'omitted.hooks': '你的钩子在运行时添加的内容',
 }

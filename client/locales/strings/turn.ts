@@ -91,6 +91,12 @@ export const en = {
   'material.undo': 'A note on what you undid',
   'material.session': 'The DSH session',
   'material.evidence': 'The DSH session, without its agent’s words',
+  'setup.elevated': 'Set up the sandbox',
+  'setup.elevatedHint': 'The stronger sandbox. Windows asks for an administrator’s consent.',
+  'setup.unelevated': 'Set up without an administrator',
+  'setup.unelevatedHint': 'A weaker sandbox that needs no consent.',
+  'setup.running': 'Setting up. Windows may ask for consent, on the machine that runs DSH.',
+  'setup.done': 'The sandbox is set up. Send your message again.',
 }
 
 export const zh: Record<keyof typeof en, string> = {
@@ -184,4 +190,10 @@ export const zh: Record<keyof typeof en, string> = {
   'material.undo': '关于你撤销了哪些改动的说明',
   'material.session': 'DSH 会话',
   'material.evidence': 'DSH 会话（不含智能体的发言）',
+  'setup.elevated': '设置沙箱',
+  'setup.elevatedHint': '隔离更强的沙箱。Windows 会请求管理员授权。',
+  'setup.unelevated': '不用管理员权限设置',
+  'setup.unelevatedHint': '隔离较弱的沙箱，无需授权。',
+  'setup.running': '正在设置。运行 DSH 的电脑上可能会弹出 Windows 授权窗口。',
+  'setup.done': '沙箱已设置好，请重新发送消息。',
 }
