@@ -1,7 +1,7 @@
 /** Draws a model's Markdown, section by section. While it streams, only the last section is drawn again. */
 import type { Links } from 'marked'
 import type { ComponentChild } from 'preact'
-import { useMemo, useRef } from 'preact/hooks'
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
 import { t } from '../../locales/translate.ts'
 import { Button } from '../ui/Button.tsx'
 import { Note } from '../ui/Notice.tsx'
@@ -14,6 +14,25 @@ import { type Cut, cutIntoSections, type Section } from './parse/sections.ts'
 
 /** A longer text is drawn as it is scrolled to. */
 const AT_ONCE_CHARS = 100_000
+
+/** The rest between two drawings of a long text that is streaming. */
+const REST_MS = 250
+
+/** Reading a text that has grown copies all of it, which is too slow for each frame once it is long. */
+function usePacedText(text: string): string {
+  const [paced, setPaced] = useState(text)
+  const latest = useRef(text)
+  latest.current = text
+  const isLong = text.length > AT_ONCE_CHARS
+  const shown = isLong && paced.length > AT_ONCE_CHARS ? paced : text
+  const isBehind = isLong && paced !== text
+  useEffect(() => {
+    if (!isBehind) return undefined
+    const timer = setTimeout(() => setPaced(latest.current), REST_MS)
+    return () => clearTimeout(timer)
+  }, [isBehind, paced])
+  return shown
+}
 
 function Blocks({ text, definitions }: { readonly text: string; readonly definitions: Links }) {
   return useMemo(() => drawAll(lex(text, definitions)), [text, definitions])
@@ -30,7 +49,8 @@ function BacklogNote({ backlog }: { readonly backlog: Backlog }) {
   )
 }
 
-export function Sections({ text, quiet }: { readonly text: string; readonly quiet?: boolean }) {
+export function Sections({ text: latest, quiet }: { readonly text: string; readonly quiet?: boolean }) {
+  const text = usePacedText(latest)
   const cut = useRef<Cut | undefined>(undefined)
   if (cut.current?.text !== text) cut.current = cutIntoSections(text, cut.current)
   const { sections } = cut.current
