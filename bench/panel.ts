@@ -68,7 +68,7 @@ export const stream: Row = ({ origin, world }) =>
       sentAt.push(Date.now())
     }
     world.model.script('Stream', say(...texts.flatMap((text) => [leave, `${text} `])))
-    await panel.live.check()
+    await panel.inOptions(() => panel.live.check())
     await panel.ask('Hello')
     const [shownAt] = await Promise.all([panel.region.evaluate(framesShowing, { texts }), panel.send('Stream')])
     const delays = sentAt.map((sent, at) => (shownAt[at] ?? Infinity) - sent)
@@ -161,7 +161,7 @@ export const reply: Row = (rig) =>
     const figures: Figure[] = []
     await panel.ask('Hello')
     for (const engine of ['exec', 'live']) {
-      await panel.live.setChecked(engine === 'live')
+      await panel.inOptions(() => panel.live.setChecked(engine === 'live'))
       const pauses: number[] = []
       const sides = { long: replying(rig, panel, 5e6, pauses), short: replying(rig, panel, 5e4, []) }
       const { long, short } = await interleave(REPLY_ROUNDS, sides)

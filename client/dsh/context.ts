@@ -12,7 +12,10 @@ export interface Observable<Snapshot> {
 }
 
 /** An entry of a list slot has an `id`, and one of a keyed slot a `key`. */
-export type SlotEntry = { readonly name: string } & ({ readonly id: string } | { readonly key: string })
+export type SlotEntry = { readonly name: string } & (
+  | { readonly id: string; readonly order?: number; readonly label?: () => string }
+  | { readonly key: string }
+)
 
 interface Slots {
   /** Runs `register` whenever the slot is declared. */

@@ -1,4 +1,5 @@
 /** All of the panel's strings in English. */
+import { en as account } from './strings/account.ts'
 import { en as changes } from './strings/changes.ts'
 import { en as composer } from './strings/composer.ts'
 import { en as dialogs } from './strings/dialogs.ts'
@@ -7,7 +8,19 @@ import { en as markdown } from './strings/markdown.ts'
 import { en as panel } from './strings/panel.ts'
 import { en as partner } from './strings/partner.ts'
 import { en as turn } from './strings/turn.ts'
+import { en as versions } from './strings/versions.ts'
 
-export const en = { ...changes, ...composer, ...dialogs, ...errors, ...markdown, ...panel, ...partner, ...turn }
+export const en = {
+  ...account,
+  ...changes,
+  ...composer,
+  ...dialogs,
+  ...errors,
+  ...markdown,
+  ...panel,
+  ...partner,
+  ...turn,
+  ...versions,
+}
 
 export type Key = keyof typeof en

@@ -1,5 +1,6 @@
 /** All of the panel's strings in Simplified Chinese. */
 import type { Key } from './en.ts'
+import { zh as account } from './strings/account.ts'
 import { zh as changes } from './strings/changes.ts'
 import { zh as composer } from './strings/composer.ts'
 import { zh as dialogs } from './strings/dialogs.ts'
@@ -8,9 +9,11 @@ import { zh as markdown } from './strings/markdown.ts'
 import { zh as panel } from './strings/panel.ts'
 import { zh as partner } from './strings/partner.ts'
 import { zh as turn } from './strings/turn.ts'
+import { zh as versions } from './strings/versions.ts'
 
 export const zh: Record<Key, string> = {
   ...changes,
+  ...account,
   ...composer,
   ...dialogs,
   ...errors,
@@ -18,4 +21,5 @@ export const zh: Record<Key, string> = {
   ...panel,
   ...partner,
   ...turn,
+  ...versions,
 }

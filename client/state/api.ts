@@ -16,7 +16,16 @@ type Sent<Row extends Route, Checked = RouteRequest<Row>> = {
 type RequiredKeys<Input> = { [Field in keyof Input]-?: undefined extends Input[Field] ? never : Field }[keyof Input]
 
 /** The host's codes, and those of the faults that only the panel sees. */
-export type ProblemCode = ErrorCode | 'offline' | 'image_type' | 'image_damaged' | 'image_limit'
+export type ProblemCode =
+  | ErrorCode
+  | 'offline'
+  | 'command_unavailable'
+  | 'login_cancelled'
+  | 'file_type'
+  | 'file_unreadable'
+  | 'text_limit'
+  | 'image_damaged'
+  | 'image_limit'
 
 export interface Problem extends FailureDetails {
   readonly code: ProblemCode

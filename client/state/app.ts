@@ -21,6 +21,7 @@ export class App implements PageState {
   readonly rememberedEngine = stored<Engine | ''>('engine', '')
   readonly focusWanted = signal(false)
   readonly notifier = new Notifier()
+  readonly preferencesSavedAt = stored<number>('preferencesSavedAt', 0)
   readonly docked = storedPerTab<boolean>('docked', false)
   /** The panel is drawn in a tab of DSH's right sidebar. */
   readonly tabbed = signal(false)

@@ -2,26 +2,19 @@
 import { batch, computed, effect, signal } from '@preact/signals'
 import type { Choices, SendRequest } from '../../lib/contract/requests.ts'
 import type { ReviewTarget, Turn } from '../../lib/contract/turn.ts'
-import { PanelError } from './api.ts'
+import { isImage, isTextFile } from './attachments.ts'
 import { Controls } from './controls.ts'
 import type { Draft } from './draft.ts'
 import { History } from './history.ts'
 import { Sharing } from './partner.ts'
+import { buildTurnFields, RequestIds, repeatIfLost } from './requests.ts'
 import { rememberSteer, takeUnreadSteers } from './steers.ts'
-import { identifyBrowser, randomId } from './storage.ts'
+import { identifyBrowser } from './storage.ts'
 import { Task } from './task.ts'
 import { hasEnded } from './turns.ts'
 import type { Workspace } from './workspace.ts'
 
 export type SendOptions = Pick<SendRequest, 'newThread'>
-
-/** An answer can be lost after the host has acted. The request has a `requestId`, so asking again is safe. */
-function repeatIfLost<Answer>(request: () => Promise<Answer>): Promise<Answer> {
-  return request().catch((error: unknown) => {
-    if (error instanceof PanelError && error.problem.code === 'offline') return request()
-    throw error
-  })
-}
 
 export class Chat {
   /** Missing until the first message opens a conversation. */
@@ -36,7 +29,7 @@ export class Chat {
   readonly #workspace: Workspace
   /** What the last message was sent with. The conversation's record may not have it yet. */
   readonly #lastSent = signal<Choices>({})
-  readonly #requestIds = new Map<string, string>()
+  readonly #requestIds = new RequestIds()
 
   constructor(workspace: Workspace, conversationId: string | undefined, lastSent: Choices = {}) {
     this.#workspace = workspace
@@ -62,7 +55,7 @@ export class Chat {
       this.history?.turns.value.findLast((turn) => hasEnded(turn) && turn.items.length > 0),
     )
     const unsubscribe = lastEnded.subscribe((turn) => {
-      for (const text of turn ? takeUnreadSteers(turn) : []) this.draft.add({ text, images: [] })
+      for (const text of turn ? takeUnreadSteers(turn) : []) this.draft.add({ text })
     })
     return () => {
       unwatch()
@@ -91,9 +84,13 @@ export class Chat {
     const shared = this.sharing.fields
     await this.#start(async () => {
       const settings = await this.controls.settled()
-      const content = { message: message.text, images: message.images.map(({ url }) => url) }
+      const content = {
+        message: message.text,
+        images: message.attachments.filter(isImage).map(({ url }) => url),
+        files: message.attachments.filter(isTextFile).map(({ name, text }) => ({ name, text })),
+      }
       const request = {
-        ...this.#turnFields(settings, requestId),
+        ...buildTurnFields(settings, requestId),
         ...options,
         ...content,
         ...shared,
@@ -111,13 +108,13 @@ export class Chat {
     })
   }
 
-  /** One that comes too late becomes the next turn. A steer is text, so images stay in the draft. */
+  /** One that comes too late becomes the next turn. A steer is text, so attachments stay in the draft. */
   async steer(conversationId: string): Promise<void> {
     if (this.draft.blank.value) return
     const { message, requestId } = this.draft
     await this.#start(async () => {
       await this.#steerWith(conversationId, message.text, requestId)
-      this.draft.remove({ text: message.text, images: [] })
+      this.draft.remove({ text: message.text })
     })
   }
 
@@ -126,9 +123,9 @@ export class Chat {
     this.#workspace.page.focusWanted.value = true
     return this.#start(async () => {
       const { history } = this
-      const requestId = this.#requestIdFor(text, this.sent.value)
+      const requestId = this.#requestIds.for(text, this.sent.value)
       if (history?.steerable.value) return this.#steerWith(history.id, text, requestId)
-      const fields = this.#turnFields(await this.controls.settled(), requestId)
+      const fields = buildTurnFields(await this.controls.settled(), requestId)
       await repeatIfLost(() =>
         this.#workspace.api.post('send', { ...fields, conversationId: history?.id, message: text }),
       )
@@ -141,8 +138,13 @@ export class Chat {
       const settings = await this.controls.settled()
       const conversationId = this.history?.id ?? meta.conversationId
       // Until another turn has ended, a second Retry means the same as the first.
-      const requestId = this.#requestIdFor(turnId, settings, options, this.history?.turns.value.findLast(hasEnded)?.id)
-      const request = { ...this.#turnFields(settings, requestId), ...options, conversationId, turnId }
+      const requestId = this.#requestIds.for(
+        turnId,
+        settings,
+        options,
+        this.history?.turns.value.findLast(hasEnded)?.id,
+      )
+      const request = { ...buildTurnFields(settings, requestId), ...options, conversationId, turnId }
       const accepted = await repeatIfLost(() => this.#workspace.api.post('retry', request))
       // The button has gone by now, perhaps after a second click gave it the focus.
       this.#workspace.page.focusWanted.value = true
@@ -151,12 +153,25 @@ export class Chat {
     })
   }
 
+  /** Has Codex replace the thread's earlier turns with a summary. It runs as a turn. */
+  compact(): Promise<void> {
+    this.#workspace.page.focusWanted.value = true
+    return this.#start(async () => {
+      const { history } = this
+      if (!history) return
+      const requestId = this.#requestIds.for('compact', history.turns.value.findLast(hasEnded)?.id)
+      await repeatIfLost(() =>
+        this.#workspace.api.post('compact', { conversationId: history.id, requestId, wait: false }),
+      )
+    })
+  }
+
   /** A review opens a conversation of its own. */
   async review(target: ReviewTarget): Promise<void> {
     const { model, reasoning, isolate } = await this.controls.settled()
     const ref = 'ref' in target ? { [target.type]: target.ref } : {}
     const review = { ...ref, focus: target.focus, model, reasoning, isolate, wait: false }
-    const request = { ...review, requestId: this.#requestIdFor(review) }
+    const request = { ...review, requestId: this.#requestIds.for(review) }
     const { conversationId } = await repeatIfLost(() => this.#workspace.api.post('review', request))
     this.#workspace.select(conversationId)
   }
@@ -165,18 +180,6 @@ export class Chat {
     const request = { conversationId, message, requestId, ...identifyBrowser() }
     rememberSteer(conversationId, message)
     await repeatIfLost(() => this.#workspace.api.post('steer', request))
-  }
-
-  #turnFields(settings: Choices, requestId: string) {
-    return { ...settings, requestId, wait: false, ...identifyBrowser(), engineFallback: true }
-  }
-
-  /** The same facts get the same id. */
-  #requestIdFor(...facts: unknown[]): string {
-    const key = JSON.stringify(facts)
-    const requestId = this.#requestIds.get(key) ?? randomId()
-    this.#requestIds.set(key, requestId)
-    return requestId
   }
 
   /** One at a time. A message that gets through makes earlier failures stale. */

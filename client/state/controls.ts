@@ -21,7 +21,7 @@ export class Controls {
   #asking: Promise<void> = Promise.resolve()
   readonly #defaultEngine = computed(() => this.#workspace.page.rememberedEngine.value || 'live')
   /** A value is missing while it is unknown, or left to Codex. A pick shows at once, before the host has answered. */
-  readonly choices = computed<Choices>(() => {
+  readonly #wanted = computed<Choices>(() => {
     const last = this.#query.data.value
     const settled = Object.entries(last?.answer.settings ?? { engine: this.#defaultEngine.value })
     const newer = Object.entries(this.#picked.value).filter(
@@ -29,12 +29,20 @@ export class Controls {
     )
     return Object.fromEntries([...settled, ...newer].filter(([, value]) => value !== null))
   })
+  /** `null` when the model has none, and `undefined` until the host has answered. */
+  readonly fastTier = computed(() => this.#query.data.value?.answer.fastTier)
+  /** A thread keeps its mode and its speed unless it is told otherwise, so both are always given. */
+  readonly choices = computed<Choices>(() => {
+    const { mode = 'default', fast = false, ...rest } = this.#wanted.value
+    return { ...rest, mode, fast: fast && this.fastTier.value !== null }
+  })
   readonly offer = computed<Offer>(() => this.#query.data.value?.answer ?? this.#workspace.lastOffer.value)
   readonly engineProblem = computed(() => this.#query.data.value?.answer.engineProblem ?? null)
   /** All that the host's answer depends on. It is text, so that an equal value asks nothing. */
   readonly #question = computed(() => {
-    const { model, reasoning, sandbox, isolate, engine } = this.#history?.conversation.value ?? {}
-    return JSON.stringify([this.#picked.value, this.#defaultEngine.value, model, reasoning, sandbox, isolate, engine])
+    const { model, reasoning, sandbox, isolate, engine, mode, fast } = this.#history?.conversation.value ?? {}
+    const defaults = [this.#defaultEngine.value, this.#workspace.page.preferencesSavedAt.value]
+    return JSON.stringify([this.#picked.value, defaults, model, reasoning, sandbox, isolate, engine, mode, fast])
   })
 
   constructor(workspace: Workspace, history: History | undefined, picked: ReadonlySignal<Choices>) {
@@ -61,6 +69,15 @@ export class Controls {
     if (this.#query.problem.value) this.#ask()
     while (this.#query.busy.value) await this.#asking
     return this.choices.value
+  }
+
+  /** The choices as they would be with another model. The host drops an effort that it lacks. */
+  async settledFor(model: string | undefined): Promise<Choices> {
+    const choices = await this.settled()
+    if (model === undefined) return choices
+    const { settings, fastTier } = await this.#workspace.api.get('choices', { ...choices, model })
+    const fast = choices.fast && fastTier !== null
+    return { ...choices, model, reasoning: settings.reasoning ?? undefined, fast }
   }
 
   #ask(): void {

@@ -1,6 +1,6 @@
 /**
  * Where the browser keeps a draft. Each tab has its own copy in sessionStorage, so that no tab erases another's.
- * The copy in localStorage is the one changed last, and is what a new tab starts from. Images are in IndexedDB.
+ * The copy in localStorage is the one changed last, and is what a new tab starts from. Attachments are in IndexedDB.
  */
 import { createStore, del, get, set, update } from 'idb-keyval'
 import type { Choices } from '../../lib/contract/requests.ts'
@@ -10,14 +10,14 @@ import { randomId, readStored, storageKey, writeStored } from './storage.ts'
 
 export interface DraftRecord {
   readonly text: string
-  readonly imageIds: readonly string[]
+  readonly attachmentIds: readonly string[]
   /** The settings that the user chose for it. */
   readonly picked: Choices & { readonly worktree?: boolean }
-  /** Changes with the text and the images. The host starts one turn for it, however often it is sent. */
+  /** Changes with the text and the attachments. The host starts one turn for it, however often it is sent. */
   readonly requestId: string
 }
 
-/** What a tab tells the others: that it sent the draft with this `requestId`, or else that it replaced the images. */
+/** What a tab tells the others: that it sent the draft with this `requestId`, or else that it replaced the attachments. */
 interface News {
   readonly key: string
   readonly sent?: string
@@ -25,25 +25,25 @@ interface News {
 
 /** The draft in this tab. */
 interface Holder {
-  images(): readonly Attachment[]
+  attachments(): readonly Attachment[]
   onSentElsewhere(requestId: string): void
 }
 
 const database = createStore(storageKey('drafts'), 'images')
 const otherTabs = new BroadcastChannel(storageKey('drafts'))
 
-/** Where IndexedDB is forbidden or full, the images last as long as the page. */
-const warnOfImages = (error: unknown): undefined => void warnOnce('A draft’s images cannot be stored.', error)
+/** Where IndexedDB is forbidden or full, the attachments last as long as the page. */
+const warnOfAttachments = (error: unknown): undefined => void warnOnce('A draft’s attachments cannot be stored.', error)
 
-const hasMessage = ({ text, imageIds }: DraftRecord): boolean => text !== '' || imageIds.length > 0
+const hasMessage = ({ text, attachmentIds }: DraftRecord): boolean => text !== '' || attachmentIds.length > 0
 
 /** Version 0.1 stored the text alone. The sandbox that it showed is unknown, so it gets the narrowest. */
 function parseRecord(value: unknown): DraftRecord | undefined {
   if (typeof value === 'string') {
-    return { text: value, imageIds: [], picked: { sandbox: 'read-only' }, requestId: randomId() }
+    return { text: value, attachmentIds: [], picked: { sandbox: 'read-only' }, requestId: randomId() }
   }
   const record = value as Partial<DraftRecord> | undefined
-  const whole = typeof record?.text === 'string' && Array.isArray(record.imageIds) && record.picked
+  const whole = typeof record?.text === 'string' && Array.isArray(record.attachmentIds) && record.picked
   return whole ? (record as DraftRecord) : undefined
 }
 
@@ -57,7 +57,7 @@ export class DraftStore {
     otherTabs.addEventListener('message', ({ data }: MessageEvent<News>) => {
       if (data.key !== key) return
       if (data.sent) holder.onSentElsewhere(data.sent)
-      else this.#putBack(holder.images())
+      else this.#putBack(holder.attachments())
     })
     // Another tab may have removed the shared copy, and this tab's own goes when it closes.
     window.addEventListener('pagehide', () => {
@@ -85,14 +85,16 @@ export class DraftStore {
   }
 
   /** Version 0.1 stored images with no id. They are all this draft's. */
-  async readImages(ids: readonly string[]): Promise<Attachment[]> {
-    const images = (await get<Attachment[]>(this.#key, database).catch(warnOfImages)) ?? []
-    return images.filter(({ id }) => !id || ids.includes(id)).map((image) => ({ ...image, id: image.id || randomId() }))
+  async readAttachments(ids: readonly string[]): Promise<Attachment[]> {
+    const attachments = (await get<Attachment[]>(this.#key, database).catch(warnOfAttachments)) ?? []
+    return attachments
+      .filter(({ id }) => !id || ids.includes(id))
+      .map((attachment) => ({ ...attachment, id: attachment.id || randomId() }))
   }
 
-  writeImages(images: readonly Attachment[]): void {
-    const writing = images.length > 0 ? set(this.#key, images, database) : del(this.#key, database)
-    writing.then(() => otherTabs.postMessage({ key: this.#key } satisfies News), warnOfImages)
+  writeAttachments(attachments: readonly Attachment[]): void {
+    const writing = attachments.length > 0 ? set(this.#key, attachments, database) : del(this.#key, database)
+    writing.then(() => otherTabs.postMessage({ key: this.#key } satisfies News), warnOfAttachments)
   }
 
   announceSent(requestId: string): void {
@@ -101,10 +103,10 @@ export class DraftStore {
 
   #putBack(own: readonly Attachment[]): void {
     if (own.length === 0) return
-    const withOwn = (images: Attachment[] = []): Attachment[] => [
+    const withOwn = (attachments: Attachment[] = []): Attachment[] => [
       ...own,
-      ...images.filter(({ id }) => !own.some((image) => image.id === id)),
+      ...attachments.filter(({ id }) => !own.some((attachment) => attachment.id === id)),
     ]
-    update(this.#key, withOwn, database).catch(warnOfImages)
+    update(this.#key, withOwn, database).catch(warnOfAttachments)
   }
 }

@@ -1,12 +1,12 @@
 /** An unsent message with the settings chosen for it, saved as it is typed. */
 import { batch, computed, type Signal, signal } from '@preact/signals'
-import { type Attachment, readImages } from './attachments.ts'
+import { type Attachment, readFiles } from './attachments.ts'
 import { type DraftRecord, DraftStore } from './draft-store.ts'
 import { randomId } from './storage.ts'
 
 export interface Message {
   readonly text: string
-  readonly images: readonly Attachment[]
+  readonly attachments: readonly Attachment[]
 }
 
 const SANDBOXES_NARROWEST_FIRST = ['read-only', 'workspace-write', 'danger-full-access'] as const
@@ -14,27 +14,27 @@ const SANDBOXES_NARROWEST_FIRST = ['read-only', 'workspace-write', 'danger-full-
 export class Draft {
   readonly text = computed(() => this.#record.value.text)
   readonly picked = computed(() => this.#record.value.picked)
-  readonly images = signal<readonly Attachment[]>([])
+  readonly attachments = signal<readonly Attachment[]>([])
   /** It has no words. */
   readonly blank = computed(() => this.text.value.trim() === '')
   /** It has nothing to send. */
-  readonly empty = computed(() => this.blank.value && this.images.value.length === 0)
-  /** Resolves once the stored images are back. */
+  readonly empty = computed(() => this.blank.value && this.attachments.value.length === 0)
+  /** Resolves once the stored attachments are back. */
   readonly loaded: Promise<void>
   readonly #store: DraftStore
   readonly #record: Signal<DraftRecord>
 
   constructor(key: string) {
     this.#store = new DraftStore(key, {
-      images: () => this.images.value,
+      attachments: () => this.attachments.value,
       onSentElsewhere: (requestId) => requestId === this.requestId && this.discard(),
     })
-    this.#record = signal(this.#store.read() ?? { text: '', imageIds: [], picked: {}, requestId: '' })
-    this.loaded = this.#loadImages()
+    this.#record = signal(this.#store.read() ?? { text: '', attachmentIds: [], picked: {}, requestId: '' })
+    this.loaded = this.#loadAttachments()
   }
 
   get message(): Message {
-    return { text: this.text.value, images: this.images.value }
+    return { text: this.text.value, attachments: this.attachments.value }
   }
 
   get requestId(): string {
@@ -51,24 +51,24 @@ export class Draft {
 
   /** Settings with no message are not a draft worth keeping. */
   forgetPicksIfEmpty(): void {
-    if (this.blank.value && this.#record.value.imageIds.length === 0) this.#save({ picked: {} })
+    if (this.blank.value && this.#record.value.attachmentIds.length === 0) this.#save({ picked: {} })
   }
 
   async attach(files: readonly File[]): Promise<void> {
     await this.loaded
-    this.add({ text: '', images: await readImages(files, this.images.value) })
+    this.add({ attachments: await readFiles(files, this.attachments.value) })
   }
 
-  add({ text, images }: Message): void {
-    this.#replace([this.text.value, text].filter(Boolean).join('\n\n'), [...this.images.value, ...images])
+  add({ text = '', attachments = [] }: Partial<Message>): void {
+    this.#replace([this.text.value, text].filter(Boolean).join('\n\n'), [...this.attachments.value, ...attachments])
   }
 
   /** Takes out a part, and leaves whatever was typed or attached since. */
-  remove({ text, images }: Message): void {
+  remove({ text = '', attachments = [] }: Partial<Message>): void {
     const rest = this.text.value.startsWith(text) ? this.text.value.slice(text.length) : this.text.value
     this.#replace(
       rest,
-      this.images.value.filter((image) => !images.includes(image)),
+      this.attachments.value.filter((attachment) => !attachments.includes(attachment)),
     )
   }
 
@@ -97,23 +97,23 @@ export class Draft {
     })
   }
 
-  async #loadImages(): Promise<void> {
-    const { imageIds } = this.#record.value
-    const images = await this.#store.readImages(imageIds)
-    if (images.every(({ id }) => imageIds.includes(id))) {
-      if (images.length > 0) this.images.value = [...images, ...this.images.value]
+  async #loadAttachments(): Promise<void> {
+    const { attachmentIds } = this.#record.value
+    const attachments = await this.#store.readAttachments(attachmentIds)
+    if (attachments.every(({ id }) => attachmentIds.includes(id))) {
+      if (attachments.length > 0) this.attachments.value = [...attachments, ...this.attachments.value]
       return
     }
     // They are from version 0.1, which did not store the sandbox.
     this.pick({ sandbox: 'read-only' })
-    this.add({ text: '', images })
+    this.add({ attachments })
   }
 
-  #replace(text: string, images: readonly Attachment[]): void {
-    if (images.length !== this.images.value.length) this.#store.writeImages(images)
+  #replace(text: string, attachments: readonly Attachment[]): void {
+    if (attachments.length !== this.attachments.value.length) this.#store.writeAttachments(attachments)
     batch(() => {
-      this.images.value = images
-      this.#save({ text, imageIds: images.map(({ id }) => id), requestId: randomId() })
+      this.attachments.value = attachments
+      this.#save({ text, attachmentIds: attachments.map(({ id }) => id), requestId: randomId() })
     })
   }
 

@@ -1,6 +1,6 @@
 /** One conversation's own records, newest page first, following the host. */
 import { batch, computed, signal } from '@preact/signals'
-import type { BridgeEvent, Conversation } from '../../lib/contract/responses.ts'
+import type { BridgeEvent, Conversation, Versions } from '../../lib/contract/responses.ts'
 import type { Turn } from '../../lib/contract/turn.ts'
 import { type Host, Replica } from './replica.ts'
 import { hasEnded, turnsBefore, withProgress, withTurn } from './turns.ts'
@@ -24,6 +24,16 @@ export class Transcript extends Replica {
   constructor(host: Host, id: string) {
     super(host)
     this.id = id
+  }
+
+  /** The conversations that differ from this turn on. With no turn, those that go on where this one ends. */
+  findVersions(turn?: Turn): Versions | undefined {
+    const { versions, turnCount = 0 } = this.conversation.value ?? {}
+    if (!versions) return undefined
+    const turns = this.turns.value
+    const unread = this.nextBefore.value === null ? 0 : turnCount - turns.length
+    const index = unread + (turn ? turns.indexOf(turn) : turns.length)
+    return versions.find(({ turnIndex }) => turnIndex === index)
   }
 
   protected async read(signal: AbortSignal): Promise<void> {

@@ -5,10 +5,12 @@ import type { ChangesResponse } from '../../lib/contract/changes.ts'
 import type { ApproveRequest, Choices } from '../../lib/contract/requests.ts'
 import type { BridgeEvent, Conversation, StatusResponse } from '../../lib/contract/responses.ts'
 import type { Engine } from '../../lib/contract/settings.ts'
+import { Account } from './account.ts'
 import { Api } from './api.ts'
 import { Chat } from './chat.ts'
 import type { Offer } from './controls.ts'
 import { ConversationList } from './conversation-list.ts'
+import { Defaults } from './defaults.ts'
 import { Draft } from './draft.ts'
 import { Feed } from './feed.ts'
 import type { Notifier } from './notifier.ts'
@@ -27,6 +29,8 @@ export interface PageState {
   /** Set to ask for the cursor in the composer, which clears it. */
   readonly focusWanted: Signal<boolean>
   readonly notifier: Notifier
+  /** Changes, in every tab, when the settings page has saved. */
+  readonly preferencesSavedAt: Signal<number>
 }
 
 export type Verdict = Pick<ApproveRequest, 'allow' | 'remember' | 'answers'>
@@ -34,7 +38,7 @@ export type Verdict = Pick<ApproveRequest, 'allow' | 'remember' | 'answers'>
 export type Shelf = 'chats' | 'archived' | 'threads'
 
 export type Dialog =
-  | { readonly kind: 'review' | 'context' | 'forget' }
+  | { readonly kind: 'review' | 'context' | 'forget' | 'undo' | 'account' | 'login' }
   | { readonly kind: 'changes' | 'rename' | 'promote' | 'delete'; readonly conversation: Conversation }
   | { readonly kind: 'discard'; readonly conversationId: string; readonly changes: ChangesResponse }
 
@@ -54,6 +58,8 @@ export class Workspace {
   readonly chat: Signal<Chat>
   /** What the controls offer while the host has not yet answered for a newly opened chat. */
   readonly lastOffer = signal<Offer>({ models: [], efforts: [], sandboxes: [] })
+  readonly account: Account = new Account(this)
+  readonly defaults: Defaults = new Defaults(this)
   readonly status = new Query<StatusResponse>()
   /** Actions with no place of their own in which to show a failure. */
   readonly acting = new Task()
@@ -103,6 +109,7 @@ export class Workspace {
         if (event.type === 'turn' && event.state === 'done' && this.status.data.value?.problem) this.checkCodex()
       },
     })
+    const stops = [unsubscribe, this.defaults.watch(), this.account.watch()]
     if (this.status.data.peek()?.problem !== null) this.checkCodex()
     // No event tells that the store has been removed. The user coming back from a terminal does.
     const listAgain = (): void => void this.recent.refresh()
@@ -110,7 +117,7 @@ export class Workspace {
     if (!this.recent.reading.busy.peek()) listAgain()
     return () => {
       window.removeEventListener('focus', listAgain)
-      unsubscribe()
+      for (const stop of stops) stop()
     }
   }
 
@@ -162,7 +169,7 @@ export class Workspace {
   /** Goes on elsewhere when a conversation cannot, with its draft or else with the message that failed. */
   carryOver(conversationId: string | undefined, unsent = ''): void {
     const { draft } = this.chat.value
-    if (draft.blank.value) draft.add({ text: unsent, images: [] })
+    if (draft.blank.value) draft.add({ text: unsent })
     this.select(conversationId)
     draft.moveTo(this.chat.value.draft)
   }

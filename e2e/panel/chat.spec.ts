@@ -52,7 +52,7 @@ test('a running turn shows its work, takes a queued message, and stops', async (
   const panel = await openPanel(page, (await dsh.web()).origin)
   await expect(panel.select('Sandbox').getByRole('option')).toHaveText(['Read only', 'Workspace write'])
   await panel.select('Sandbox').selectOption('workspace-write')
-  await panel.live.uncheck()
+  await panel.inOptions(() => panel.live.uncheck())
   await panel.send('do the work')
 
   const turn = panel.turns.first()

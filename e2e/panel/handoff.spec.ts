@@ -59,7 +59,7 @@ test("one of Codex's own threads is found and continued, and a held or lost one 
   await expect(panel.select('Model')).toHaveValue('gpt-5.5')
 
   // Live would keep the thread in memory after its files have gone.
-  await panel.live.uncheck()
+  await panel.inOptions(() => panel.live.uncheck())
   const held = gate()
   world.model.script('holding', say(held.wait, 'Let go.'))
   const holder = plainCodex(world, '-m', 'gpt-5.5', 'resume', threadId, 'holding')
@@ -146,10 +146,10 @@ test('the context view shows what is sent, and isolation stays with its conversa
   expect(shown.length).toBeGreaterThan(2)
   expect(shown.filter((text) => !sent.includes(JSON.stringify(text).slice(1, -1)))).toEqual([])
   await page.reload()
-  await expect(panel.select('Isolation')).toHaveValue('mcp')
+  await panel.inOptions(() => expect(panel.select('Isolation')).toHaveValue('mcp'))
   expect((await api.get('list')).conversations).toMatchObject([{ isolate: 'mcp' }])
   await panel.button('New chat').click()
-  await expect(panel.select('Isolation')).toHaveValue('off')
-  await panel.select('Isolation').selectOption('full')
-  await expect(panel.live).toBeDisabled()
+  await panel.inOptions(() => expect(panel.select('Isolation')).toHaveValue('off'))
+  await panel.inOptions(() => panel.select('Isolation').selectOption('full'))
+  await panel.inOptions(() => expect(panel.live).toBeDisabled())
 })

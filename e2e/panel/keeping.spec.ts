@@ -17,10 +17,14 @@ test('a draft keeps its settings, and never goes out with a wider sandbox than i
   const { origin, api } = await dsh.web({ config: { sandbox: 'workspace-write' } })
   const panel = await openPanel(page, origin)
   const chosen = { Model: 'gpt-5.5', Reasoning: 'high', Sandbox: 'read-only', Isolation: 'mcp' }
-  for (const [name, value] of Object.entries(chosen)) await panel.select(name).selectOption(value)
+  await panel.inOptions(async () => {
+    for (const [name, value] of Object.entries(chosen)) await panel.select(name).selectOption(value)
+  })
   await panel.message.fill('try to write')
   await page.reload()
-  for (const [name, value] of Object.entries(chosen)) await expect(panel.select(name)).toHaveValue(value)
+  await panel.inOptions(async () => {
+    for (const [name, value] of Object.entries(chosen)) await expect(panel.select(name)).toHaveValue(value)
+  })
   await panel.button('Send').click()
   await expect(panel.log).toContainText('Tried.')
   await panel.idle()

@@ -16,7 +16,7 @@ test('text grows mid-turn, survives a reload once, takes a steer, and the thread
   const { origin, api } = await dsh.web({ config: { liveIdleMs: 200 } })
   const panel = await openPanel(page, origin)
   const story = panel.log.getByText(/^Once/)
-  await expect(panel.live).toBeChecked()
+  await panel.inOptions(() => expect(panel.live).toBeChecked())
   await panel.send('tell a story')
 
   await expect(story).toHaveText('Once')
@@ -38,11 +38,11 @@ test('text grows mid-turn, survives a reload once, takes a steer, and the thread
   await expect(() => plainCodex(world, 'resume', threadId, 'afterwards')).toPass()
   expect(world.model.received('afterwards').history).toContain('make it short')
 
-  await panel.live.uncheck()
+  await panel.inOptions(() => panel.live.uncheck())
   await panel.button('New chat').click()
   await page.reload()
   await expect(panel.select('Sandbox')).toHaveValue('read-only')
-  await expect(panel.live).not.toBeChecked()
+  await panel.inOptions(() => expect(panel.live).not.toBeChecked())
 })
 
 test('during a live turn, Enter queues and Ctrl+Enter steers', async ({ page, dsh, world }) => {
@@ -75,7 +75,7 @@ test('requests are allowed once, denied and allowed for the chat, and a change s
     say('Finished.'),
   )
   const panel = await openPanel(page, (await dsh.web({ config: { engine: 'live' } })).origin)
-  await expect(panel.live).toBeChecked()
+  await panel.inOptions(() => expect(panel.live).toBeChecked())
   await panel.send('write things')
 
   const command = panel.log.getByRole('form', { name: 'Run this command?' })

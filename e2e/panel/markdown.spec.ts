@@ -102,7 +102,7 @@ test('a citation marker never shows, and Mermaid is labelled as source', async (
   const diagram = '```mermaid\ngraph TD\n```'
   world.model.script('cite', say('It is so. \ue200cite\ue202turn0se', half.wait, `arch3\ue201 See:\n\n${diagram}`))
   const panel = await openPanel(page, (await dsh.web()).origin)
-  await panel.live.check()
+  await panel.inOptions(() => panel.live.check())
   await panel.send('cite')
   await expect(panel.log.getByText('It is so.')).toHaveText('It is so.')
   half.open()

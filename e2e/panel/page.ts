@@ -48,6 +48,12 @@ export function panelOf(page: Page) {
       await expect(turns.last()).toContainText(reply)
       await panel.idle()
     },
+    /** Does `action` while the composer's options are open. */
+    async inOptions(action: () => Promise<unknown>) {
+      await panel.button(/^(Options|选项)$/).click()
+      await action()
+      await region.page().keyboard.press('Escape')
+    },
     attach: (file: Parameters<Locator['setInputFiles']>[0]) => region.locator('input[type=file]').setInputFiles(file),
     idle: () => expect(log).toHaveAttribute('aria-busy', 'false'),
     /** Chooses from the header's menu. */

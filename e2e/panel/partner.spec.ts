@@ -39,7 +39,7 @@ test('a second opinion goes from the session to GPT, and back to the agent', asy
   await expect(page.getByText('I will add the index.')).toBeVisible()
   expect(fromGpt(script.said)).toEqual([expect.stringContaining('An index is missing.')])
 
-  await panel.select('Share the DSH session').selectOption('session')
+  await panel.inOptions(() => panel.select('Share the DSH session').selectOption('session'))
   await panel.region.getByText('What will be sent').click()
   const preview = panel.region.locator('pre').last()
   await expect(preview).toContainText('I will add the index.')

@@ -117,6 +117,8 @@ export interface ChoicesResponse {
   readonly models: readonly { readonly value: string; readonly label: string }[]
   readonly efforts: readonly string[]
   readonly sandboxes: readonly Sandbox[]
+  /** What `fast` asks for, when the model offers it. */
+  readonly fastTier: ServiceTier | null
   readonly engineProblem: EngineProblem | null
 }
 

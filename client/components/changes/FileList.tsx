@@ -45,7 +45,7 @@ function Details({ list, file }: { readonly list: ChangeList; readonly file: Fil
   const about = describe(file)
   const chat = workspace.chat.value
   const quote = (text: string): void => {
-    chat.draft.add({ text, images: [] })
+    chat.draft.add({ text })
     workspace.closeDialog()
     workspace.stopBrowsing()
   }

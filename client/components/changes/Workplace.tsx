@@ -3,31 +3,12 @@ import { t } from '../../locales/translate.ts'
 import type { Chat } from '../../state/chat.ts'
 import { isUnderWay } from '../../state/turns.ts'
 import { Button } from '../ui/Button.tsx'
-import { Switch } from '../ui/Fields.tsx'
 import { useWorkspace } from '../ui/hooks.ts'
-import { Note, Notice } from '../ui/Notice.tsx'
-import css from './ChangeList.module.css'
+import { Notice } from '../ui/Notice.tsx'
 import { WorktreeBar } from './lazy.ts'
 
 interface Props {
   readonly chat: Chat
-}
-
-/** Only a new conversation can be given a worktree. */
-function WorktreeSwitch({ chat: { draft } }: Props) {
-  const on = draft.picked.value.worktree === true
-  return (
-    <div class={css.choice}>
-      <Switch
-        label={t('worktree.name')}
-        hint={t('worktree.hint')}
-        on={on}
-        disabled={false}
-        onFlip={(worktree) => draft.pick({ worktree })}
-      />
-      {on && <Note>{t('worktree.hint')}</Note>}
-    </div>
-  )
 }
 
 function OtherWriter({ chat }: Props) {
@@ -61,10 +42,5 @@ export function Workplace({ chat }: Props) {
   const conversation = chat.history?.conversation.value
   if (conversation?.worktree) return <WorktreeBar conversation={conversation} />
   const inWorkspace = chat.history ? conversation !== undefined : !chat.draft.picked.value.worktree
-  return (
-    <>
-      {inWorkspace && !chat.sending.busy.value && <OtherWriter chat={chat} />}
-      {!chat.history && <WorktreeSwitch chat={chat} />}
-    </>
-  )
+  return inWorkspace && !chat.sending.busy.value ? <OtherWriter chat={chat} /> : null
 }

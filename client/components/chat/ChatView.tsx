@@ -1,7 +1,8 @@
-/** The open conversation over its composer. Images can be dropped anywhere on it. */
-
+/** The open conversation over its composer. Files can be dropped anywhere on it. */
 import { useState } from 'preact/hooks'
 import { t } from '../../locales/translate.ts'
+import { CompactOffer } from '../account/ContextMeter.tsx'
+import { QuotaWarning } from '../account/Quota.tsx'
 import { Workplace } from '../changes/Workplace.tsx'
 import { Composer } from '../composer/Composer.tsx'
 import { Remedies } from '../turn/Remedies.tsx'
@@ -29,7 +30,7 @@ export function ChatView({ covered }: { readonly covered: boolean }) {
   }
 
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: the composer's button attaches images by keyboard.
+    // biome-ignore lint/a11y/noStaticElementInteractions: the composer's button attaches files by keyboard.
     <div
       class={css.chat}
       data-covered={covered}
@@ -42,6 +43,8 @@ export function ChatView({ covered }: { readonly covered: boolean }) {
       {history ? <Messages key={history} history={history} sent={chat.sent.value} /> : <Welcome />}
       <div class={css.foot}>
         {!unsent && <CodexStatus />}
+        <QuotaWarning />
+        <CompactOffer chat={chat} />
         <ProblemNotice problem={unsent}>
           <Remedies problem={unsent} resend={(options) => chat.send(options)} />
         </ProblemNotice>

@@ -9,6 +9,7 @@ import { TurnView } from '../turn/TurnView.tsx'
 import { Button, ButtonRow, IconButton } from '../ui/Button.tsx'
 import { useWatch } from '../ui/hooks.ts'
 import { Note, ProblemNotice } from '../ui/Notice.tsx'
+import { VersionSwitch } from '../versions/VersionSwitch.tsx'
 import css from './Messages.module.css'
 import { OtherFolder } from './OtherFolder.tsx'
 import { useFollowing } from './useFollowing.ts'
@@ -67,11 +68,13 @@ export function Messages({ history, sent }: { readonly history: History; readonl
                 turn={entry.turn}
                 latest={entry === entries.at(-1)}
                 retried={isRetried(entry.turn, turns)}
+                versions={history.findVersions(entry.turn)}
               />
             ) : (
               <OutsideMessage key={entry.key} message={entry.message} />
             ),
           )}
+          <VersionSwitch versions={history.findVersions()} />
           <OtherFolder history={history} />
           <Gaps history={history} />
         </div>

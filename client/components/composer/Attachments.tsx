@@ -1,14 +1,15 @@
-/** The images of a draft, and the button that adds more. */
+/** The images and text files of a draft, and the button that adds more. */
 import { useRef } from 'preact/hooks'
 import { t } from '../../locales/translate.ts'
-import { IMAGE_TYPES } from '../../state/attachments.ts'
+import { isImage, isTextFile } from '../../state/attachments.ts'
 import type { Chat } from '../../state/chat.ts'
 import type { Draft } from '../../state/draft.ts'
 import { IconButton } from '../ui/Button.tsx'
 import css from './Attachments.module.css'
+import { Chip } from './Chip.tsx'
 
-export function Attachments({ draft }: { readonly draft: Draft }) {
-  const images = draft.images.value
+export function Images({ draft }: { readonly draft: Draft }) {
+  const images = draft.attachments.value.filter(isImage)
   if (images.length === 0) return null
   return (
     <ul class={css.images}>
@@ -19,7 +20,7 @@ export function Attachments({ draft }: { readonly draft: Draft }) {
             icon="close"
             look="primary"
             label={t('composer.detach', { name: image.name })}
-            onClick={() => draft.remove({ text: '', images: [image] })}
+            onClick={() => draft.remove({ attachments: [image] })}
           />
         </li>
       ))}
@@ -27,15 +28,27 @@ export function Attachments({ draft }: { readonly draft: Draft }) {
   )
 }
 
+export function FileChips({ draft }: { readonly draft: Draft }) {
+  return draft.attachments.value
+    .filter(isTextFile)
+    .map((file) => (
+      <Chip key={file.id} icon="file" label={file.name} onRemove={() => draft.remove({ attachments: [file] })} />
+    ))
+}
+
 export function AttachButton({ chat }: { readonly chat: Chat }) {
   const picker = useRef<HTMLInputElement>(null)
   return (
     <>
-      <IconButton icon="image" label={t('composer.attach')} onClick={() => picker.current?.click()} />
+      <IconButton
+        icon="plus"
+        label={t('composer.attach')}
+        title={t('composer.attachHint')}
+        onClick={() => picker.current?.click()}
+      />
       <input
         ref={picker}
         type="file"
-        accept={IMAGE_TYPES.join()}
         multiple
         hidden
         onChange={({ currentTarget }) => {

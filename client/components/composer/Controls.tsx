@@ -1,12 +1,10 @@
-/** The settings that the next turn is sent with. */
-import { formatCount } from '../../locales/format.ts'
+/** The settings that are always in sight: the model, its effort, and the sandbox. */
+import type { Sandbox } from '../../../lib/contract/settings.ts'
 import { t } from '../../locales/translate.ts'
 import type { Chat } from '../../state/chat.ts'
-import { ISOLATIONS } from '../../state/controls.ts'
-import { Select, Switch } from '../ui/Fields.tsx'
-import { useWorkspace } from '../ui/hooks.ts'
+import { Select } from '../ui/Fields.tsx'
 import { Note } from '../ui/Notice.tsx'
-import css from './Controls.module.css'
+import css from './Composer.module.css'
 
 interface Props {
   readonly chat: Chat
@@ -16,7 +14,7 @@ export function ModelControls({ chat }: Props) {
   const choices = chat.controls.choices.value
   const { models, efforts } = chat.controls.offer.value
   return (
-    <>
+    <div class={css.model}>
       <Select
         label={t('composer.model')}
         blank={t('composer.defaultModel')}
@@ -31,75 +29,37 @@ export function ModelControls({ chat }: Props) {
         options={efforts.map((value) => ({ value, label: value }))}
         onPick={(reasoning) => chat.pick({ reasoning })}
       />
-    </>
-  )
-}
-
-/** How full the context window is. It leads to what fills it before the first word. */
-function ContextMeter({ usedTokens, windowTokens }: { readonly usedTokens: number; readonly windowTokens: number }) {
-  const workspace = useWorkspace()
-  const percent = Math.min(100, Math.round((100 * usedTokens) / Math.max(windowTokens, 1)))
-  const label = t('composer.context', { percent, used: formatCount(usedTokens), window: formatCount(windowTokens) })
-  return (
-    <button
-      type="button"
-      class={css.meter}
-      style={{ '--filled': `${percent}%` }}
-      aria-label={label}
-      title={label}
-      onClick={() => workspace.openDialog({ kind: 'context' })}
-    >
-      {percent}%
-    </button>
-  )
-}
-
-/** Says why Live is off although it was wanted. Beside Isolated, the disabled switch says so itself. */
-export function LiveProblem({ chat }: Props) {
-  const problem = chat.controls.engineProblem.value
-  if (problem?.reason !== 'allow_rules') return null
-  return (
-    <div class={css.problem} role="status" title={problem.message}>
-      <Note icon="alert">{t(`noLive.${problem.reason}`)}</Note>
     </div>
   )
 }
 
-export function TurnControls({ chat }: Props) {
-  const choices = chat.controls.choices.value
-  const { sandboxes } = chat.controls.offer.value
-  const context = chat.history?.context.value
-  const isolated = choices.isolate === 'full'
+interface SandboxProps extends Props {
+  readonly label: string
+  readonly value: Sandbox | undefined
+  readonly onPick: (sandbox: Sandbox) => void
+}
+
+export function SandboxSelect({ chat, ...select }: SandboxProps) {
   return (
-    <div class={css.controls}>
-      <Select
-        icon="shield"
-        label={t('composer.sandbox')}
-        blank={t('composer.default')}
-        value={choices.sandbox}
-        options={sandboxes.map((value) => ({ value, label: t(`sandbox.${value}`) }))}
-        alarming={choices.sandbox === 'danger-full-access'}
-        onPick={(sandbox) => chat.pick({ sandbox })}
-      />
-      <Select
-        icon="eye"
-        label={t('composer.isolation')}
-        blank={t('composer.default')}
-        value={choices.isolate}
-        options={ISOLATIONS.map((value) => ({ value, label: t(`isolation.${value}`) }))}
-        minor={choices.isolate === 'off'}
-        onPick={(isolate) => chat.pick({ isolate })}
-      />
-      <div class={css.end}>
-        {context && <ContextMeter {...context} />}
-        <Switch
-          label={t('composer.live')}
-          hint={t(isolated ? 'error.live_needs_config' : 'composer.liveHint')}
-          on={choices.engine === 'live'}
-          disabled={isolated}
-          onFlip={(on) => chat.pick({ engine: on ? 'live' : 'exec' })}
-        />
-      </div>
+    <Select
+      {...select}
+      icon="shield"
+      blank={t('composer.default')}
+      options={chat.controls.offer.value.sandboxes.map((value) => ({ value, label: t(`sandbox.${value}`) }))}
+      alarming={select.value === 'danger-full-access'}
+    />
+  )
+}
+
+/** Says why the engine is not the one that was picked. Beside Isolated, the disabled switch says so itself. */
+export function EngineNote({ chat }: Props) {
+  const problem = chat.controls.engineProblem.value
+  if (!problem || problem.reason === 'full_isolation') return null
+  const onLive = chat.controls.choices.value.engine === 'live'
+  const key = problem.reason === 'allow_rules' ? 'noLive.allow_rules' : onLive ? 'noExec.live' : 'noExec.blocked'
+  return (
+    <div class={css.problem} role="status" title={problem.message}>
+      <Note icon="alert">{t(key)}</Note>
     </div>
   )
 }

@@ -6,12 +6,14 @@ import type { Conversation, MoveResponse } from '../../../lib/contract/responses
 import type { Turn } from '../../../lib/contract/turn.ts'
 import { t } from '../../locales/translate.ts'
 import { Query } from '../../state/task.ts'
+import { AccountDialog, SignInDialog } from '../account/lazy.ts'
 import { ChangesDialog, DiscardDialog } from '../changes/lazy.ts'
 import { CommandLine } from '../markdown/CodeBlock.tsx'
 import { Dialog, FormDialog } from '../ui/Dialog.tsx'
 import { Radio, TextField } from '../ui/Fields.tsx'
 import { useOwn, useWorkspace } from '../ui/hooks.ts'
 import { Note, ProblemNotice } from '../ui/Notice.tsx'
+import { UndoDialog } from '../versions/lazy.ts'
 import { ContextDialog } from './ContextDialog.tsx'
 
 const TARGETS = ['uncommitted', 'base', 'commit'] as const
@@ -118,7 +120,9 @@ function Review() {
 }
 
 export function Dialogs() {
-  const dialog = useWorkspace().dialog.value
+  const workspace = useWorkspace()
+  const dialog = workspace.dialog.value
+  const { history } = workspace.chat.value
   switch (dialog?.kind) {
     case undefined:
       return null
@@ -134,6 +138,12 @@ export function Dialogs() {
       return <ChangesDialog {...dialog.conversation} />
     case 'discard':
       return <DiscardDialog {...dialog} />
+    case 'undo':
+      return history ? <UndoDialog history={history} /> : null
+    case 'account':
+      return <AccountDialog />
+    case 'login':
+      return <SignInDialog />
     case 'review':
       return <Review />
     case 'context':

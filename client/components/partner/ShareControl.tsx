@@ -6,6 +6,7 @@ import { Select } from '../ui/Fields.tsx'
 import { Fold, Verbatim } from '../ui/Fold.tsx'
 import { useWatch } from '../ui/hooks.ts'
 import { Note, ProblemNotice } from '../ui/Notice.tsx'
+import { Setting } from '../ui/Setting.tsx'
 import css from './Partner.module.css'
 
 const CHOICES = ['none', 'session', 'evidence'] as const
@@ -32,25 +33,28 @@ function Preview({ sharing: { preview } }: { readonly sharing: Sharing }) {
   )
 }
 
-export function ShareControl({ sharing }: { readonly sharing: Sharing }) {
-  const share = sharing.share.value
-  useWatch(sharing)
+/** A row of the composer's options. */
+export function ShareSetting({ sharing }: { readonly sharing: Sharing }) {
   if (session.id.value === undefined) return null
   return (
-    <div class={css.share}>
+    <Setting label={t('share.label')}>
       <Select
-        icon="share"
         label={t('share.label')}
         blank=""
-        value={share ?? 'none'}
-        options={CHOICES.map((value) => ({ value, label: t(`share.${value}`) }))}
+        value={sharing.share.value ?? 'none'}
+        options={CHOICES.map((value) => ({ value, label: t(`share.choice.${value}`) }))}
         onPick={(choice) => sharing.choose(choice === 'none' ? undefined : choice)}
       />
-      {share && (
-        <div class={css.preview}>
-          <Preview sharing={sharing} />
-        </div>
-      )}
+    </Setting>
+  )
+}
+
+export function SharePreview({ sharing }: { readonly sharing: Sharing }) {
+  useWatch(sharing)
+  if (!sharing.share.value) return null
+  return (
+    <div class={css.preview}>
+      <Preview sharing={sharing} />
     </div>
   )
 }

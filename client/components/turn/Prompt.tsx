@@ -15,9 +15,11 @@ interface Props {
   /** Names for the `/image` route. */
   readonly images?: readonly string[] | undefined
   readonly caption?: ComponentChildren
+  /** More buttons beside the text. */
+  readonly children?: ComponentChildren
 }
 
-export function Prompt({ text, images = [], caption }: Props) {
+export function Prompt({ text, images = [], caption, children }: Props) {
   const { api } = useWorkspace()
   const [whole, setWhole] = useState(false)
   const lines = text.replaceAll('\r\n', '\n').trimEnd()
@@ -37,6 +39,7 @@ export function Prompt({ text, images = [], caption }: Props) {
       )}
       {lines && (
         <div class={css.said}>
+          {children}
           <CopyButton text={text} label={t('action.copyPrompt')} />
           <p class={css.bubble}>{long && !whole ? `${opening.trimEnd()}…` : lines}</p>
         </div>

@@ -2,6 +2,8 @@
 import { t } from '../../locales/translate.ts'
 import type { Problem, ProblemCode } from '../../state/api.ts'
 import type { SendOptions } from '../../state/chat.ts'
+import { CompactButton } from '../account/ContextMeter.tsx'
+import { SignInButton } from '../account/SignInButton.tsx'
 import { Button } from '../ui/Button.tsx'
 import { useWorkspace } from '../ui/hooks.ts'
 import { SandboxSetup } from './SandboxSetup.tsx'
@@ -33,6 +35,8 @@ export function Remedies({ problem, unsent = '', resend }: Props) {
   return (
     <>
       {reason === 'sandbox_not_ready' && <SandboxSetup />}
+      {code === 'logged_out' && <SignInButton />}
+      {reason === 'context_full' && history?.conversation.value?.threadId && <CompactButton chat={chat} />}
       {code === 'live_unavailable' && (
         <Button once onClick={resendWithExec}>
           {t('remedy.exec')}

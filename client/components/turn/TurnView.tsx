@@ -1,7 +1,9 @@
 /** One exchange: the message, the work, the reply, and how it ended. */
 
+import { useState } from 'preact/hooks'
 import type { Item } from '../../../lib/contract/items.ts'
 import { findOpenQuestions, findReply } from '../../../lib/contract/progress.ts'
+import type { Versions } from '../../../lib/contract/responses.ts'
 import type { Turn } from '../../../lib/contract/turn.ts'
 import { t } from '../../locales/translate.ts'
 import type { SendOptions } from '../../state/chat.ts'
@@ -9,6 +11,7 @@ import { Relay } from '../../state/partner.ts'
 import { hasEnded } from '../../state/turns.ts'
 import { AllowWriting } from '../changes/AllowWriting.tsx'
 import { TurnChanges } from '../changes/TurnChanges.tsx'
+import { PlanOffer } from '../composer/PlanOffer.tsx'
 import { HandOverButton, RelayButtons, RelayStatus } from '../partner/Relay.tsx'
 import { describeReview, withoutFindings } from '../review/describe.ts'
 import { Findings } from '../review/LazyFindings.ts'
@@ -16,6 +19,8 @@ import { Button, IconButton } from '../ui/Button.tsx'
 import { Fold } from '../ui/Fold.tsx'
 import { useOwn, useWorkspace } from '../ui/hooks.ts'
 import { Note } from '../ui/Notice.tsx'
+import { EditForm, ModelForm } from '../versions/lazy.ts'
+import { VersionSwitch } from '../versions/VersionSwitch.tsx'
 import { findAnswer, MAX_UNFOLDED_STEPS, stepsOf } from './display.ts'
 import { Ending, readFailure } from './Ending.tsx'
 import { Material } from './Material.tsx'
@@ -57,21 +62,33 @@ interface Props {
   readonly latest: boolean
   /** A later turn has sent the same message again. */
   readonly retried: boolean
+  /** The conversations that differ from this turn on. */
+  readonly versions: Versions | undefined
 }
 
-export function TurnView({ turn, latest, retried }: Props) {
+export function TurnView({ turn, latest, retried, versions }: Props) {
   const { chat, api } = useWorkspace()
   const relay = useOwn(() => new Relay(api))
   const { state, meta, prompt } = turn
   const retry = (options?: SendOptions): Promise<void> => chat.peek().retry(turn, options)
   const failure = readFailure(turn)
+  const [form, setForm] = useState<'edit' | 'model'>()
+  const closeForm = (): void => setForm(undefined)
+  const canRevise = hasEnded(turn) && !meta.review && !meta.compact
   return (
     <article class={css.turn}>
-      <Prompt
-        text={meta.review ? describeReview(meta.review) : prompt}
-        images={meta.images}
-        caption={meta.callId && <Note icon="tool">{t('turn.byAgent')}</Note>}
-      />
+      {form === 'edit' ? (
+        <EditForm turn={turn} onClose={closeForm} />
+      ) : (
+        <Prompt
+          text={meta.review ? describeReview(meta.review) : meta.compact ? t('usage.compactPrompt') : prompt}
+          images={meta.images}
+          caption={meta.callId && <Note icon="tool">{t('turn.byAgent')}</Note>}
+        >
+          {canRevise && <IconButton icon="edit" label={t('versions.edit')} onClick={() => setForm('edit')} />}
+        </Prompt>
+      )}
+      <VersionSwitch versions={versions} />
       <div class={css.answer}>
         <Material pieces={meta.material} />
         <Work turn={withoutFindings(turn)} />
@@ -80,6 +97,7 @@ export function TurnView({ turn, latest, retried }: Props) {
       {latest && <OpenQuestions questions={findOpenQuestions(turn.items)} />}
       <TurnChanges turn={turn} />
       {latest && <AllowWriting turn={turn} />}
+      {latest && <PlanOffer turn={turn} />}
       <Ending turn={turn}>
         {!retried && failure?.code !== 'thread_gone' && (
           <Button once icon="retry" onClick={() => retry()}>
@@ -90,11 +108,13 @@ export function TurnView({ turn, latest, retried }: Props) {
         {latest && <HandOverButton turn={turn} relay={relay} />}
       </Ending>
       <TurnFooter turn={turn}>
+        {canRevise && <IconButton icon="fork" label={t('versions.otherModel')} onClick={() => setForm('model')} />}
         <RelayButtons turn={turn} relay={relay} />
         {!retried && state === 'cancelled' && (
           <IconButton once icon="retry" label={t('action.retry')} onClick={() => retry()} />
         )}
       </TurnFooter>
+      {form === 'model' && <ModelForm turn={turn} onClose={closeForm} />}
       <RelayStatus relay={relay} />
     </article>
   )

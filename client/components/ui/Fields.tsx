@@ -41,16 +41,14 @@ interface SelectProps<Value> {
   readonly options: readonly { readonly value: Value; readonly label: string }[]
   readonly onPick: (value: Value) => void
   readonly alarming?: boolean
-  /** In a narrow panel, its icon stands for it. */
-  readonly minor?: boolean
 }
 
 /** The native select lies unseen over its caption, because on its own it is as wide as its longest option. */
 export function Select<Value extends string>(props: SelectProps<Value>) {
-  const { label, icon, blank, value, options, onPick, alarming, minor } = props
+  const { label, icon, blank, value, options, onPick, alarming } = props
   const chosen = options.find((option) => option.value === value)
   return (
-    <span class={css.select} data-alarming={alarming} data-minor={minor}>
+    <span class={css.select} data-alarming={alarming}>
       {icon && <Icon name={icon} />}
       <span class={css.caption} data-text={chosen?.label ?? blank} aria-hidden="true" />
       <Icon name="chevron" />
@@ -76,21 +74,24 @@ interface SwitchProps {
   readonly hint: string
   readonly on: boolean
   readonly disabled: boolean
+  /** The label is drawn elsewhere. */
+  readonly bare?: boolean
   readonly onFlip: (on: boolean) => void
 }
 
-export function Switch({ label, hint, on, disabled, onFlip }: SwitchProps) {
+export function Switch({ label, hint, on, disabled, bare, onFlip }: SwitchProps) {
   return (
     <button
       type="button"
       role="switch"
       class={css.switch}
+      aria-label={label}
       title={hint}
       aria-checked={on}
       disabled={disabled}
       onClick={() => onFlip(!on)}
     >
-      {label}
+      {!bare && label}
     </button>
   )
 }

@@ -1,4 +1,5 @@
 /** What the composer shows and offers: the settings that the next turn would run with, given the user's picks. */
+import { FAST_TIER } from '../../contract/account.ts'
 import type { ChoicesRequest } from '../../contract/requests.ts'
 import type { ChoicesResponse } from '../../contract/responses.ts'
 import { Sandbox } from '../../contract/settings.ts'
@@ -44,6 +45,7 @@ export async function choices(
     })),
     efforts: distinct([...efforts, reasoning]),
     sandboxes: Sandbox.options.filter((sandbox) => narrowest(sandbox, options.maxSandbox) === sandbox),
+    fastTier: known?.serviceTiers?.find(({ id }) => id === FAST_TIER) ?? null,
     engineProblem,
   }
 }

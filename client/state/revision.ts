@@ -1,0 +1,57 @@
+/** Another version of a turn: a fork from just before it, with an edited message or with another model. */
+import { signal } from '@preact/signals'
+import type { Turn } from '../../lib/contract/turn.ts'
+import type { Chat } from './chat.ts'
+import { buildTurnFields, RequestIds, repeatIfLost } from './requests.ts'
+import { Task } from './task.ts'
+import { Undoing } from './undoing.ts'
+import type { Workspace } from './workspace.ts'
+
+export type Change = { readonly message: string } | { readonly model: string }
+
+export class Revision {
+  readonly sending = new Task()
+  /** The changes of this turn and the later ones, which the new version leaves behind. */
+  readonly leftBehind: Undoing
+  readonly undoFirst = signal(false)
+  readonly #workspace: Workspace
+  readonly #chat: Chat
+  readonly #turn: Turn
+  readonly #requestIds = new RequestIds()
+  /** A second try goes to the same fork. */
+  #forkId: string | undefined
+
+  constructor(workspace: Workspace, turn: Turn) {
+    this.#workspace = workspace
+    this.#chat = workspace.chat.peek()
+    this.#turn = turn
+    this.leftBehind = new Undoing(workspace.api, turn.meta.conversationId)
+  }
+
+  watch(): () => void {
+    const turns = this.#chat.history?.turns.value ?? []
+    void this.leftBehind.find(turns.slice(turns.findIndex(({ id }) => id === this.#turn.id)))
+    return () => this.leftBehind.turns.reset()
+  }
+
+  /** It stops short when a file could not be put back, so that the user decides whether to go on. */
+  async send(change: Change): Promise<void> {
+    if (this.sending.busy.value) return
+    const { api } = this.#workspace
+    const { id: turnId, meta } = this.#turn
+    await this.sending.run(async () => {
+      const settings = await this.#chat.controls.settledFor('model' in change ? change.model : undefined)
+      const fork = { conversationId: meta.conversationId, beforeTurnId: turnId }
+      this.#forkId ??= (await api.post('fork', fork)).conversationId
+      if (this.undoFirst.value && this.leftBehind.paths.length > 0 && !(await this.leftBehind.undo())) return
+      const fields = buildTurnFields(settings, this.#requestIds.for(change, settings))
+      const request = { ...fields, conversationId: this.#forkId }
+      await repeatIfLost(() =>
+        'message' in change
+          ? api.post('send', { ...request, message: change.message, attachmentsFrom: turnId })
+          : api.post('retry', { ...request, turnId }),
+      )
+      if (this.#workspace.chat.value === this.#chat) this.#workspace.select(this.#forkId, settings)
+    })
+  }
+}

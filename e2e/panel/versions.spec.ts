@@ -1,0 +1,84 @@
+// Going back in a conversation: editing a message, another model, undoing and compacting.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { addFile, type Step, say } from '../../scripted/model.ts'
+import { button, expect, expectAccessible, openPanel, test } from './page.ts'
+
+/** A reply after which Codex counts this many tokens in the context. */
+const sayAndCount =
+  (text: string, tokens: number): Step =>
+  async (output) => {
+    await say(text)(output)
+    const usage = { input_tokens: tokens, output_tokens: 0, total_tokens: tokens }
+    output.emit('response.completed', { response: { id: 'counted', usage } })
+    output.response.end()
+  }
+
+test('an edited message and another model make versions, and what is left behind can be undone', async ({
+  page,
+  dsh,
+  world,
+}) => {
+  const path = (name: string) => join(world.workspace, name)
+  world.model.script('write one', addFile('one.md', 'one'), say('Wrote one.'))
+  world.model.script('write two', addFile('two.md', 'two'), say('Wrote two.'))
+  world.model.script('write three', addFile('three.md', 'three'), say('Wrote three.'))
+  const panel = await openPanel(page, (await dsh.web({ config: { sandbox: 'workspace-write' } })).origin)
+  await panel.ask('hello')
+  await panel.attach({ name: 'brief.txt', mimeType: 'text/plain', buffer: Buffer.from('the brief') })
+  await expect(panel.button('Remove brief.txt')).toBeVisible()
+  await panel.ask('write one', 'Wrote one.')
+  await panel.ask('write two', 'Wrote two.')
+  await panel.ask('write three', 'Wrote three.')
+
+  await panel.send('/undo')
+  await expect(panel.dialog).toContainText(/before “write three”.*three\.md/)
+  await button(panel.dialog, 'Undo').click()
+  await expect(panel.dialog).toBeHidden()
+  expect(existsSync(path('three.md'))).toBe(false)
+
+  writeFileSync(path('two.md'), 'my own words\n')
+  await button(panel.turns.nth(1), 'Edit and resend').click()
+  const edited = panel.region.getByRole('textbox', { name: 'Edited text' })
+  await expect(edited).toBeFocused()
+  await edited.fill('only talk')
+  await panel.region.getByRole('checkbox', { name: /^First undo.* two\.md, one\.md$/ }).check()
+  await expectAccessible(page)
+  await edited.press('Enter')
+  await expect(panel.log).toContainText(/could not be put back.*two\.md/)
+  expect(world.model.received('only talk')).toBeUndefined()
+  await panel.button('Resend anyway').click()
+  await expect(panel.turns).toHaveText([/Echo: hello/, /2 \/ 2.*Echo: only talk/s])
+  await panel.idle()
+  expect(world.model.received('only talk').history).toEqual([
+    'hello',
+    'Echo: hello',
+    expect.stringMatching(/^only talk.*the brief/s),
+  ])
+  expect([existsSync(path('one.md')), readFileSync(path('two.md'), 'utf8')]).toEqual([false, 'my own words\n'])
+
+  await panel.button('Previous version').click()
+  await expect(panel.turns).toHaveText([/hello/, /1 \/ 2.*Wrote one/s, /Wrote two/, /Wrote three/])
+  await button(panel.turns.first(), 'Answer with another model').click()
+  await panel.region.getByRole('radio', { name: 'GPT-5.5' }).check()
+  await panel.button('Resend').click()
+  await expect(panel.turns).toHaveText([/2 \/ 2.*Echo: hello.*gpt-5\.5/s])
+  expect(world.model.requests.at(-1)).toMatchObject({ model: 'gpt-5.5', history: ['hello'] })
+})
+
+test('a context that is nearly full offers to be compacted', async ({ page, dsh, world }) => {
+  world.configureCodex({ top: 'model_context_window = 100000' })
+  world.model.script('read everything', sayAndCount('A very long answer.', 82_000))
+  const panel = await openPanel(page, (await dsh.web()).origin)
+  await panel.ask('read everything', 'A very long answer.')
+  const offer = panel.region.getByRole('note').filter({ hasText: /The context is 8\d% full/ })
+  await expect(panel.button(/^Context 8\d% full/)).toBeVisible()
+  await button(offer, 'Compact').click()
+  await expect(panel.turns).toHaveCount(2)
+  await panel.idle()
+  await expect(offer).toBeHidden()
+  await expect(panel.button(/^Context [12]?\d% full/)).toBeVisible()
+  await panel.ask('go on')
+  expect(world.model.received('go on').history).not.toContain('A very long answer.')
+  await expect(panel.log).toContainText('A very long answer.')
+})
