@@ -1,17 +1,21 @@
 // What Codex does besides talking, running commands and patching files, and the ways on when it fails.
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { escalate, gate, PNG, run, type Step, say, together } from '../../scripted/model.ts'
+import { gate, PNG, run, type Step, say, together } from '../../scripted/model.ts'
 import * as gpt from '../../scripted/steps.ts'
 import { plainCodex } from '../../test/support/programs.ts'
 import { button, expect, expectAccessible, openPanel, test } from './page.ts'
 
-test("a sub-agent's steps and an MCP call are shown, and their requests reach the user", async ({
+test('sub-agents, MCP calls, compaction and a plan are shown, and a request says all that it grants', async ({
   page,
   dsh,
   world,
 }) => {
-  world.configureCodex({ tables: `${gpt.notesServer()}required = true` })
+  world.configureCodex({ tables: `${gpt.notesServer()}required = true`, features: { exec_permission_approvals: true } })
+  const extra = {
+    sandbox_permissions: 'with_additional_permissions',
+    additional_permissions: { file_system: { write: [world.workspace] } },
+  }
   world.model.script(
     'delegate',
     gpt.startAgent('scout', 'Count the files'),
@@ -20,12 +24,14 @@ test("a sub-agent's steps and an MCP call are shown, and their requests reach th
     gpt.callNotes('read_lost_note'),
     say('Noted.'),
   )
-  world.model.script('Count the files', escalate('echo counted'), say('There are **seven**.'))
-  const panel = await openPanel(page, (await dsh.web()).origin)
+  world.model.script('Count the files', run('echo counted', extra), say('There are **seven**.'))
+  const { origin, api } = await dsh.web()
+  const panel = await openPanel(page, origin)
   await panel.send('delegate')
 
   const command = panel.log.getByRole('form', { name: 'Run this command?' })
   await expect(command).toContainText(/Asked by the sub-agent .*scout/)
+  await expect(command).toContainText(`It also gets these permissions:write ${world.workspace}`)
   await button(command, 'Allow once').click()
   const call = panel.log.getByRole('form', { name: 'Codex wants to call a tool' })
   await expect(call).toContainText(/write_note, of the MCP server notes.*"text": ?"seven"/s)
@@ -39,6 +45,11 @@ test("a sub-agent's steps and an MCP call are shown, and their requests reach th
   for (const line of await panel.log.locator('summary', { hasText: /^notes\./ }).all()) await line.click()
   await expect(panel.log).toContainText('The note says: seven')
   await expect(panel.log).toContainText(/read_lost_notefailed.*No such note\./)
+
+  world.model.script('what next', gpt.proposePlan('1. Look'))
+  const [{ id: conversationId }] = (await api.get('list')).conversations
+  await api.post('send', { conversationId, message: 'what next', mode: 'plan', model: 'gpt-5.5' })
+  await expect(panel.turns.last()).toContainText(/History compacted.*Proposed plan.*Look/)
   await expectAccessible(page)
 })
 
