@@ -76,7 +76,9 @@ function Parts({ parts, totalChars, omitted, mcpServers }: ContextResponse) {
         <section>
           <h3 class={css.heading}>{t('context.omitted')}</h3>
           {omitted.map((kind) => (
-            <Note key={kind}>{t(`omitted.${kind}`)}</Note>
+            <Note key={kind} icon="file">
+              {t(`omitted.${kind}`)}
+            </Note>
           ))}
         </section>
       )}
