@@ -173,7 +173,11 @@ test('full isolation keeps the hooks that can forbid, and drops those that add c
   const trust = data[0].hooks.map(
     ({ key, currentHash }) => `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`,
   )
-  world.configureCodex({ tables: hooks + trust.join('') })
+  await initRepository(world)
+  mkdirSync(join(world.workspace, '.codex'))
+  writeFileSync(join(world.workspace, '.codex/config.toml'), hook('PreToolUse', 'true'))
+  const project = `[projects.${JSON.stringify(world.workspace)}]\ntrust_level = "trusted"`
+  world.configureCodex({ tables: hooks + trust.join('') + project })
 
   const findMarks = async (isolate) => {
     world.model.script(isolate, run('true'))

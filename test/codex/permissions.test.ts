@@ -118,3 +118,21 @@ test('a profile that can write everywhere, or use the network, cannot in a narro
     ':workspace_roots': { '.': 'write' },
   })
 })
+
+test.for([
+  ['exec', '[permissions.mine.filesystem]\n":root" = "write"'],
+  ['live', '[permissions.mine.filesystem."/"]\n"." = "write"'],
+])(
+  'on %s, workspace-write keeps a profile that can write everywhere to the workspace',
+  async ([engine, tables], { api, world }) => {
+    world.configureCodex({ top: CHOICE, tables })
+    world.model.script('write', run('touch inside ../outside'))
+    await api.send({ message: 'write', engine, sandbox: 'workspace-write' })
+    expect([existsSync(join(world.workspace, 'inside')), existsSync(join(world.dir, 'outside'))]).toEqual([true, false])
+  },
+)
+
+test('a whole drive of Windows counts as everywhere', () => {
+  const config = { default_permissions: 'mine', permissions: { mine: { filesystem: { 'C:\\': 'write' } } } }
+  expect(narrowProfile(config, 'workspace-write').permissions.mine.filesystem['C:\\']).toBe('read')
+})

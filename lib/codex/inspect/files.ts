@@ -11,6 +11,8 @@ import type { CodexProgram } from '../launch/program.ts'
 const FRESH_MS = 30_000
 /** In a huge folder, the answer is what has been found by then. */
 const ANSWER_MS = 3000
+/** The notice that a search has ended can overtake its result, or belong to the query before. */
+const SETTLE_MS = 50
 const NOT_THE_USERS = /(^|\/)\.(git|bridge)(\/|$)/
 
 interface Listing {
@@ -67,14 +69,18 @@ export class FileSearch {
 
 async function ask({ client }: AppServer, sessionId: string, query: string): Promise<FileMatch[]> {
   let found: FileMatch[] | undefined
+  let hasEnded = false
   const complete = Promise.withResolvers<void>()
   client.listener = {
     request: async () => undefined,
     notification(method, params) {
-      // The end of an earlier query can still be on its way.
-      if (method === 'fuzzyFileSearch/sessionCompleted' && found) complete.resolve()
+      if (method === 'fuzzyFileSearch/sessionCompleted') {
+        hasEnded = true
+        if (found) complete.resolve()
+      }
       const update = method === 'fuzzyFileSearch/sessionUpdated' ? SearchUpdated.safeParse(params).data : undefined
       if (update?.sessionId !== sessionId || update.query !== query) return
+      if (hasEnded) setTimeout(complete.resolve, SETTLE_MS)
       found = update.files.map(({ path, match_type }) => ({
         path: path.replaceAll(sep, '/'),
         isDirectory: match_type === 'directory',

@@ -38,7 +38,8 @@ export interface KeptSettings {
   readonly env: NodeJS.ProcessEnv
 }
 
-export function keepUserSettings(config: ConfigValues, home: string): KeptSettings {
+/** `config` is that of all layers, and `own` the user's file alone. */
+export function keepUserSettings(config: ConfigValues, own: ConfigValues, home: string): KeptSettings {
   const values = filter(config, (key) => !ADDS_CONTEXT.includes(key) && !NOT_NEEDED.includes(key))
   for (const key of PATH_KEYS) {
     const path = values[key]
@@ -48,7 +49,8 @@ export function keepUserSettings(config: ConfigValues, home: string): KeptSettin
   values.agents &&= filter(values.agents, (_key, value) => !isTable(value))
   // An exporter's headers hold its credentials.
   values.otel &&= filter(values.otel, (_key, value) => !(isTable(value) && Object.values(value).some(hasHeaders)))
-  values.hooks &&= keepGuardHooks(config.hooks ?? {}, home)
+  // In the merged config, a project's list of hooks has taken the place of the user's.
+  values.hooks = own.hooks && keepGuardHooks(own.hooks, home)
 
   const { set = {}, ...policy } = config.shell_environment_policy ?? {}
   const isSecret = (name: string): boolean => looksSecret(name) || /\/\/[^/]*@/.test(set[name] ?? '')

@@ -47,7 +47,7 @@ export function buildLaunch(input: LaunchInput): Launch {
   const { provider, isolate, home, layered: config = input.config.values } = input
   // Without the file we cannot know which provider the user meant their text for.
   if (isolate === 'full' && input.config.fault) throw input.config.fault
-  const kept = isolate === 'full' ? keepUserSettings(config, home) : undefined
+  const kept = isolate === 'full' ? keepUserSettings(config, input.config.values, home) : undefined
   const overrides: Record<string, unknown> = { ...kept?.values, ...buildIsolationOverrides(input) }
 
   const id = provider ? PROVIDER_ID : (config.model_provider ?? 'openai')

@@ -26,6 +26,8 @@ export interface NarrowedProfile {
   readonly permissions: Json
 }
 
+const WHOLE_DISK = /^(:root|([a-z]:)?[\\/]+)$/i
+
 const isBuiltIn = (name: string): boolean => name.startsWith(':')
 
 /** The profile that the user chose. Codex's built-in ones deny nothing, so a turn's sandbox may replace those. */
@@ -65,22 +67,29 @@ const NARROWERS: Readonly<Record<Sandbox, (profile: Profile) => Profile>> = {
   // Single folders that the profile makes writable stay so, as `writable_roots` do. The whole disk does not.
   'workspace-write': (profile) => {
     const { filesystem = {} } = profile
-    const roots = [':root', '/'].filter((root) => filesystem[root] === 'write')
+    const roots = Object.keys(filesystem).filter(
+      (path) => WHOLE_DISK.test(path) && toTable(filesystem[path])['.'] === 'write',
+    )
     if (roots.length === 0) return profile
-    const inWorkspace = filesystem[':workspace_roots'] ?? {}
+    const makeReadable = (entry: unknown): unknown =>
+      typeof entry === 'string' ? 'read' : { ...toTable(entry), '.': 'read' }
     return {
       ...profile,
       filesystem: {
         ...filesystem,
-        ...Object.fromEntries(roots.map((root) => [root, 'read'])),
-        ':workspace_roots': typeof inWorkspace === 'object' ? { '.': 'write', ...inWorkspace } : inWorkspace,
+        ...Object.fromEntries(roots.map((root) => [root, makeReadable(filesystem[root])])),
+        ':workspace_roots': { '.': 'write', ...toTable(filesystem[':workspace_roots']) },
       },
     }
   },
   'danger-full-access': (profile) => profile,
 }
 
-/** An entry is a path with its access, or a folder with a table of such entries. */
+/** An entry is a path's access, or a table of such entries below it, in which "." is the path itself. */
+function toTable(entry: unknown): Record<string, unknown> {
+  return typeof entry === 'string' ? { '.': entry } : { ...(entry as object | undefined) }
+}
+
 function removeWrites(entries: object): Record<string, unknown> {
   const narrow = (access: unknown): unknown =>
     access === 'write' ? 'read' : typeof access === 'object' && access !== null ? removeWrites(access) : access

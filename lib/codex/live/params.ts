@@ -40,7 +40,7 @@ export function buildLoadParams(
 /** The sandbox that a thread was loaded for, and the model and effort that Codex then gave it. */
 export interface LoadedWith {
   readonly sandbox: Sandbox
-  readonly model: string
+  readonly model: string | undefined
   readonly reasoning: string | null
 }
 
@@ -51,10 +51,9 @@ interface LoadedThread {
 }
 
 export function buildTurnParams(thread: LoadedThread, spec: TurnSpec): TurnParams {
-  const { threadId, config, loadedWith } = thread
+  const { threadId, config } = thread
   const { cwd, prompt, images, settings, attended, outputSchema } = spec
-  const { model, reasoning, mode, fast } = settings
-  const usualEffort = (mode === 'plan' && config.planEffort) || loadedWith.reasoning
+  const { model, reasoning, fast } = settings
   return {
     threadId,
     input: [...images.map((path): UserInput => ({ type: 'localImage', path })), textInput(prompt)],
@@ -63,20 +62,25 @@ export function buildTurnParams(thread: LoadedThread, spec: TurnSpec): TurnParam
     effort: reasoning,
     summary: config.summary,
     serviceTier: fast === undefined ? undefined : chooseTier(fast, config.serviceTier),
-    collaborationMode: mode && {
-      mode,
-      settings: {
-        model: model ?? loadedWith.model,
-        reasoning_effort: reasoning ?? usualEffort,
-        developer_instructions: null,
-      },
-    },
+    collaborationMode: buildModeParams(thread, settings),
     ...buildSandboxParams(thread, settings.sandbox),
     approvalPolicy: attended ? 'on-request' : 'never',
     // The user's config may hand approvals to a model.
     approvalsReviewer: 'user',
     outputSchema: outputSchema?.schema as Json | undefined,
   }
+}
+
+function buildModeParams(
+  { config, loadedWith }: LoadedThread,
+  settings: TurnSpec['settings'],
+): TurnParams['collaborationMode'] {
+  const { mode } = settings
+  if (mode === undefined) return undefined
+  const model = settings.model ?? loadedWith.model
+  if (model === undefined) throw new BridgeError('invalid', 'A mode needs a model, and Codex named none. Give "model".')
+  const effort = settings.reasoning ?? (mode === 'plan' ? config.planEffort : undefined) ?? loadedWith.reasoning
+  return { mode, settings: { model, reasoning_effort: effort, developer_instructions: null } }
 }
 
 function buildSandboxParams(

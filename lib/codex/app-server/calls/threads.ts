@@ -27,7 +27,7 @@ export const StoredTurn = z.object({
 
 const Loaded = z.object({
   thread: Thread.pick({ id: true, path: true }),
-  model: z.string(),
+  model: z.string().optional(),
   reasoningEffort: z.string().nullish(),
 })
 const Goal = z.object({ objective: z.string(), status: z.string() })
