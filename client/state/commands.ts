@@ -42,16 +42,22 @@ export function listCommands(workspace: Workspace, chat: Chat): Command[] {
   ]
 }
 
-/** Sends the draft. A command's name alone runs the command, and `/plan TASK` sends the task in plan mode. */
+/**
+ * Sends the draft. A command's name alone runs the command, `/plan TASK` sends the task in plan mode,
+ * and `/model NAME` chooses that model.
+ */
 export async function submit(workspace: Workspace, chat: Chat): Promise<void> {
-  const [, name, rest] = /^\/([a-z]+)(?:\s+(.*))?$/s.exec(chat.draft.text.value) ?? []
+  const [, name, rest = ''] = /^\/([a-z]+)(?:\s+(.*))?$/s.exec(chat.draft.text.value.trimEnd()) ?? []
   const command = listCommands(workspace, chat).find((entry) => entry.name === name)
-  if (!command || (rest && name !== 'plan')) return chat.send()
-  if (command.obstacle) {
-    chat.sending.problem.value = { code: 'command_unavailable', error: t(command.obstacle) }
-    return
-  }
-  chat.draft.write(rest ?? '')
+  const namesModel = name === 'model' && /^\S+$/.test(rest)
+  if (!command || (rest && name !== 'plan' && !namesModel)) return chat.send()
+
+  const isUnknownModel = namesModel && !chat.controls.offer.value.models.some(({ value }) => value === rest)
+  const obstacle = isUnknownModel ? 'command.noModel' : command.obstacle
+  chat.sending.problem.value = obstacle ? { code: 'command_unavailable', error: t(obstacle) } : null
+  if (obstacle) return
+  chat.draft.write(name === 'plan' ? rest : '')
+  if (namesModel) return chat.pick({ model: rest })
   if (!rest) return void command.run()
   chat.pick({ mode: 'plan' })
   await chat.send()

@@ -1,9 +1,10 @@
 /** Another version of a turn: a fork from just before it, with an edited message or with another model. */
-import { signal } from '@preact/signals'
+import { computed, signal } from '@preact/signals'
 import type { Turn } from '../../lib/contract/turn.ts'
 import type { Chat } from './chat.ts'
 import { buildTurnFields, RequestIds, repeatIfLost } from './requests.ts'
 import { Task } from './task.ts'
+import { hasEnded } from './turns.ts'
 import { Undoing } from './undoing.ts'
 import type { Workspace } from './workspace.ts'
 
@@ -28,10 +29,17 @@ export class Revision {
     this.leftBehind = new Undoing(workspace.api, turn.meta.conversationId)
   }
 
+  /** A turn that ends while the form is open is left behind too. */
   watch(): () => void {
-    const turns = this.#chat.history?.turns.value ?? []
-    void this.leftBehind.find(turns.slice(turns.findIndex(({ id }) => id === this.#turn.id)))
-    return () => this.leftBehind.turns.reset()
+    const { history } = this.#chat
+    const unsubscribe = computed(() => history?.turns.value.findLast(hasEnded)?.id).subscribe(() => {
+      const turns = history?.turns.value ?? []
+      void this.leftBehind.find(turns.slice(turns.findIndex(({ id }) => id === this.#turn.id)))
+    })
+    return () => {
+      unsubscribe()
+      this.leftBehind.turns.reset()
+    }
   }
 
   /** It stops short when a file could not be put back, so that the user decides whether to go on. */
@@ -48,7 +56,7 @@ export class Revision {
       const request = { ...fields, conversationId: this.#forkId }
       await repeatIfLost(() =>
         'message' in change
-          ? api.post('send', { ...request, message: change.message, attachmentsFrom: turnId })
+          ? api.post('send', { ...request, ...meta.share, message: change.message, attachmentsFrom: turnId })
           : api.post('retry', { ...request, turnId }),
       )
       if (this.#workspace.chat.value === this.#chat) this.#workspace.select(this.#forkId, settings)

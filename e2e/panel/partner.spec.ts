@@ -58,6 +58,12 @@ test('a second opinion goes from the session to GPT, and back to the agent', asy
   await expect(panel.title).toHaveText('Is that all?')
   await expect(panel.log).toContainText('Echo: Is that all?')
   expect(world.model.received('Is that all?').prompt).toContain('I will add the index.')
+
+  await panel.button('Edit and resend').click()
+  await panel.region.getByRole('textbox', { name: 'Edited text' }).fill('What else?')
+  await panel.button('Resend').click()
+  await expect(panel.log).toContainText('Echo: What else?')
+  expect(world.model.received('What else?').prompt).toContain('I will add the index.')
 })
 
 test('ticked findings go to the agent or to Codex, and the work is reviewed again', async ({

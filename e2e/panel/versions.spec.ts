@@ -81,4 +81,18 @@ test('a context that is nearly full offers to be compacted', async ({ page, dsh,
   await panel.ask('go on')
   expect(world.model.received('go on').history).not.toContain('A very long answer.')
   await expect(panel.log).toContainText('A very long answer.')
+
+  await test.step('so does a turn that failed on it', async () => {
+    world.model.script('one more', ({ emit, response }) => {
+      emit('response.failed', { response: { error: { code: 'context_length_exceeded', message: 'Too long.' } } })
+      response.end()
+    })
+    await panel.send('one more')
+    await button(panel.log.getByRole('alert'), 'Compact').click()
+    await expect(panel.turns.last()).toContainText('History compacted')
+    await panel.idle()
+    await panel.button('Retry').click()
+    await expect(panel.turns.last()).toContainText('Echo: one more')
+    expect(world.model.requests.at(-1).history).not.toContain('Echo: go on')
+  })
 })

@@ -37,11 +37,11 @@ export function Prompt({ text, images = [], caption, children }: Props) {
           ))}
         </div>
       )}
-      {lines && (
+      {(lines || children) && (
         <div class={css.said}>
           {children}
-          <CopyButton text={text} label={t('action.copyPrompt')} />
-          <p class={css.bubble}>{long && !whole ? `${opening.trimEnd()}…` : lines}</p>
+          {lines && <CopyButton text={text} label={t('action.copyPrompt')} />}
+          {lines && <p class={css.bubble}>{long && !whole ? `${opening.trimEnd()}…` : lines}</p>}
         </div>
       )}
       {long && (

@@ -32,8 +32,9 @@ function RevisionForm({ turn, onClose, label, change, children }: FormProps) {
   const revision = useOwn(() => new Revision(workspace, turn))
   const form = useRef<HTMLFormElement>(null)
   const { sending, leftBehind, undoFirst } = revision
+  const isRunning = workspace.chat.value.history?.busy.value
   // Until the files are known, the user has not seen the offer to undo them.
-  const isReady = change !== undefined && !leftBehind.turns.busy.value && !sending.busy.value
+  const isReady = change !== undefined && !isRunning && !leftBehind.turns.busy.value && !sending.busy.value
   useWatch(revision)
   useLayoutEffect(() => {
     form.current?.querySelector<HTMLElement>('textarea, :checked')?.focus()
@@ -58,7 +59,7 @@ function RevisionForm({ turn, onClose, label, change, children }: FormProps) {
     <form ref={form} class={composer.card} aria-label={label} onSubmit={send} onKeyDown={onKeyDown}>
       {children}
       <div class={css.rest}>
-        <Note>{t('versions.kept')}</Note>
+        <Note>{t(isRunning ? 'command.needsIdle' : 'versions.kept')}</Note>
         {leftBehind.paths.length > 0 && (
           <label class={fields.radio}>
             <input
