@@ -37,6 +37,8 @@ test('the user signs in by device code, sees the quota after each turn, and is w
 })
 
 test('the settings page sets the defaults of the panel alone, below the ceiling', async ({ page, dsh, world }) => {
+  // With less room, DSH folds its sidebar, and its Settings button then has no name.
+  await page.setViewportSize({ width: 1700, height: 860 })
   const { origin, api } = await dsh.web({ config: { maxSandbox: 'workspace-write' } })
   const panel = await openPanel(page, origin)
   await button(page, 'Settings').click()
