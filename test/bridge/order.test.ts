@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { gate, say } from '../../scripted/model.ts'
+import { gate, refuse, say } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
 import { cli } from '../support/programs.ts'
 
@@ -48,4 +48,19 @@ test('when a delete races a send, one of the two wins whole', async ({ serve, wo
     winners.add(removed.status)
   }
   expect(winners).toContain(200)
+})
+
+test('a steer that is sent again keeps its own sandbox, not that of a turn queued meanwhile', async ({
+  api,
+  world,
+}) => {
+  const held = gate()
+  world.model.script('begin', (output) => held.wait().then(() => refuse('Broken.')(output)))
+  const { conversationId } = await api.send({ message: 'begin', engine: 'live', wait: false })
+  await held.reached
+  await api.send({ message: 'queued', conversationId, sandbox: 'workspace-write', wait: false })
+  await api.post('steer', { conversationId, message: 'only look' })
+  held.open()
+  const steered = async () => (await api.turns(conversationId)).find(({ reply }) => reply === 'Echo: only look')
+  await expect.poll(async () => (await steered())?.meta.actualSandbox).toBe('read-only')
 })

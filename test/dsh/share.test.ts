@@ -3,7 +3,7 @@ import { Context } from '@deepseek-ai/cordis'
 import { expect } from 'vitest'
 import { Bridge } from '../../lib/bridge/bridge.ts'
 import { turnAround } from '../../lib/bridge/changes/operations.ts'
-import { fork } from '../../lib/bridge/conversations/threads.ts'
+import { fork } from '../../lib/bridge/conversations/fork.ts'
 import { relay } from '../../lib/bridge/partner/relay.ts'
 import { previewShare } from '../../lib/bridge/partner/share.ts'
 import { retry, send } from '../../lib/bridge/turn/send.ts'
@@ -213,4 +213,19 @@ test('a task that met the usage limit is handed over with its progress and its c
   expect(session.told[0].content[0].text).toMatch(
     /usage limit.*BACKGROUND.*The task:.*TASK.*\.png.*\[completed] FIRST.*\[pending] SECOND.*echo half.*- add half\.txt/s,
   )
+})
+
+test('a message that is edited is given the session that its first version was given', async ({ session, world }) => {
+  session.user('Make it faster')
+  const first = await session.start({ message: 'Why is it slwo?' })
+  await first.finished
+  session.user('Something later')
+  const { conversationId } = await fork(session.workspace, {
+    conversationId: first.conversationId,
+    beforeTurnId: first.id,
+  })
+  const request = parseRequest(SendRequest, { message: 'Why is it slow?', conversationId, attachmentsFrom: first.id })
+  await (await send(session.workspace, request)).finished
+  const { prompt } = world.model.received('Why is it slow?')
+  expect([prompt.includes('Make it faster'), prompt.includes('Something later')]).toEqual([true, false])
 })

@@ -67,7 +67,9 @@ async function steerOrSend(workspace: Workspace, request: SteerRequest, itemId?:
   if (turn?.record.state === 'running' && (await turn.steer(request.message, itemId))) {
     return { conversationId, turnId: turn.id, steered: true }
   }
-  return { conversationId, turnId: (await startTurn(workspace, request)).id, steered: false }
+  // It was meant for that turn's sandbox, not for the one of a turn that is queued behind it.
+  const sandbox = turn?.record.meta.sandbox ?? undefined
+  return { conversationId, turnId: (await startTurn(workspace, { ...request, sandbox })).id, steered: false }
 }
 
 export function approve({ path, turns }: Needs<'path' | 'turns'>, request: ApproveRequest): Done {

@@ -19,18 +19,17 @@ export async function send(
   request: Omit<SendRequest, 'wait'>,
   caller?: Caller,
 ): Promise<ActiveTurn> {
-  const images = await loadImages(request.images ?? [], workspace.path)
-  const session = await readSession(workspace, request)
-  const material = request.files?.map(fileMaterial) ?? []
-  if (request.attachmentsFrom !== undefined) {
-    const earlier = readAttachments(
-      workspace,
-      await findEarlierTurn(workspace, request.conversationId, request.attachmentsFrom),
-    )
-    images.unshift(...earlier.images)
-    material.unshift(...earlier.material)
+  const { conversationId, attachmentsFrom, files = [] } = request
+  const edited =
+    attachmentsFrom === undefined ? undefined : await findEarlierTurn(workspace, conversationId, attachmentsFrom)
+  const kept = edited ? readAttachments(workspace, edited) : { images: [], material: [] }
+  const submission = {
+    ...request,
+    images: [...kept.images, ...(await loadImages(request.images ?? [], workspace.path))],
+    material: [...kept.material, ...files.map(fileMaterial)],
+    session: (await readSession(workspace, request)) ?? (edited && (await readSessionAgain(workspace, edited))),
   }
-  return startTurn(workspace, { ...request, images, session, material }, caller)
+  return startTurn(workspace, submission, caller)
 }
 
 /** Has Codex replace the thread's history with a summary. The conversation keeps all of its turns. */

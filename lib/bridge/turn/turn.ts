@@ -110,10 +110,11 @@ async function runTurn(workspace: Workspace, accepted: AcceptedTurn): Promise<vo
   await releaseAfterIndexing(workspace, ticket)
 
   const { approvalKey, browserId } = submission
-  // A steer that the model never got becomes the next turn. Its text is in this turn's record in any case.
+  const { sandbox } = accepted.settings
+  // A steer that the model never got becomes a turn of its own, in the sandbox that it was meant for.
   for (const message of wasStopped ? [] : end.unreadSteers) {
-    const next = { conversationId: turn.conversationId, message, approvalKey, browserId }
-    await startTurn(workspace, next, { ...caller, isWaiting: undefined }).catch(
+    const next = { conversationId: turn.conversationId, message, sandbox, approvalKey, browserId }
+    await startTurn(workspace, next, { ...caller, isWaiting: undefined, callId: undefined }).catch(
       logged('A steer could not be sent again'),
     )
   }
