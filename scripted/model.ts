@@ -1,6 +1,8 @@
 // The scripted GPT: a Responses API endpoint that the real Codex binary talks to.
+
 import type { ServerResponse } from 'node:http'
 import { serveLoopback } from './loopback.ts'
+import { needsUnix } from './platform.ts'
 
 /** The parts of a Responses API request that scripts look at. */
 export interface ResponsesBody {
@@ -91,8 +93,10 @@ export const callTool =
     })
   }
 
-export const run = (cmd: string, options = {}) =>
-  callTool('exec_command', { cmd, login: false, yield_time_ms: 30_000, ...options })
+export function run(cmd: string, options = {}): Step {
+  if (!('shell' in options)) needsUnix('the model runs a command of a Unix shell')
+  return callTool('exec_command', { cmd, login: false, yield_time_ms: 30_000, ...options })
+}
 
 /** A command that asks for approval to leave the sandbox. */
 export const escalate = (cmd: string, justification = 'It needs to write.') =>

@@ -1,8 +1,10 @@
 // Signing in, the quota and the settings page.
+
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { ACCOUNT, DEVICE_CODE, useChatGpt } from '../../scripted/chatgpt.ts'
 import { CODEX } from '../../scripted/codex-home.ts'
+import { needsUnix } from '../../scripted/platform.ts'
 import { button, expect, expectAccessible, openPanel, test } from './page.ts'
 
 test('the user signs in by device code, sees the quota after each turn, and is warned of its end', async ({
@@ -66,6 +68,7 @@ test('the settings page sets the defaults of the panel alone, below the ceiling'
 })
 
 test('a Codex that lacks a call loses that control, says why, and still answers', async ({ page, dsh, world }) => {
+  needsUnix('it sets permissions')
   await useChatGpt(world)
   const command = join(world.dir, 'older-codex.cjs')
   // The real Codex, behind a filter that refuses these calls as an older one does.

@@ -1,8 +1,10 @@
 // The live engine, as the panel shows it.
+
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { CODEX } from '../../scripted/codex-home.ts'
 import { addFile, callFunction, escalate, gate, say } from '../../scripted/model.ts'
+import { needsUnix } from '../../scripted/platform.ts'
 import { plainCodex } from '../../test/support/programs.ts'
 import { button, expect, expectAccessible, openPanel, test } from './page.ts'
 
@@ -147,6 +149,7 @@ test("Codex's question is a form, and the list follows new text only from its en
 })
 
 test('when Live cannot start, the turn runs without it and says why', async ({ page, dsh, world }) => {
+  needsUnix('it sets permissions')
   const command = join(world.dir, 'codex-without-server')
   const script = `#!/bin/sh\ncase " $* " in *" app-server "*) exit 2;; esac\nexec "${process.execPath}" "${CODEX}" "$@"\n`
   writeFileSync(command, script, { mode: 0o755 })

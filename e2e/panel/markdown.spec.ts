@@ -1,7 +1,9 @@
 // What GPT wrote, as the panel shows it.
+
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { gate, say } from '../../scripted/model.ts'
+import { needsUnix } from '../../scripted/platform.ts'
 import { addWorkspace } from '../../scripts/add-workspace.ts'
 import { expect, expectAccessible, openPanel, test } from './page.ts'
 
@@ -133,6 +135,7 @@ test("DSH's desktop opens a document of the workspace, and never a program or a 
   dsh,
   world,
 }) => {
+  needsUnix('it makes symbolic links')
   test.skip(process.platform !== 'linux', 'The desktop is a stand-in for xdg-open.')
   const [programs, opened] = [join(world.dir, 'programs'), join(world.dir, 'opened.txt')]
   mkdirSync(programs)

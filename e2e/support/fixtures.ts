@@ -1,9 +1,11 @@
 // Playwright fixtures: each test has a world, a scripted agent and a DSH home of its own.
+
 import { join } from 'node:path'
 import { test as base } from '@playwright/test'
 import { type Agent, startAgent } from '../../scripted/agent.ts'
 import { apiAt } from '../../scripted/api.ts'
 import { copyTemplate, dshEnvironment, patchHome, runHeadless, serveDsh } from '../../scripted/dsh.ts'
+import { setSkip } from '../../scripted/platform.ts'
 import { createWorld, type World } from '../../scripted/world.ts'
 
 export { expect } from '@playwright/test'
@@ -39,7 +41,8 @@ function dshIn(world: World, agent: Agent) {
 
 export const test = base.extend<{ world: World; agent: Agent; dsh: ReturnType<typeof dshIn> }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
-  world: async ({}, use) => {
+  world: async ({}, use, testInfo) => {
+    setSkip((reason) => testInfo.skip(true, reason))
     const world = await createWorld()
     await use(world)
     await world.close()

@@ -1,9 +1,11 @@
 // Hosts that die, and a Codex that misbehaves.
+
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { describe, expect, onTestFinished } from 'vitest'
 import { gate, run, say, together } from '../../scripted/model.ts'
+import { needsLinux, needsUnix } from '../../scripted/platform.ts'
 import { test } from '../support/fixtures.ts'
 import { running } from '../support/processes.ts'
 import { cli, FAKE_THREAD, fakeCodex } from '../support/programs.ts'
@@ -73,6 +75,7 @@ describe.for(['exec', 'live'])('a host killed on the %s engine', (engine) => {
   })
 
   test('after Codex has finished leaves a turn that is done', async ({ api, world }) => {
+    needsUnix('it sends signals')
     const held = gate()
     world.model.script('almost', say(held.wait, 'The whole answer'))
     const killed = host(world, 'almost')
@@ -133,6 +136,7 @@ test("another process's turn is left alone, and its progress is reported", async
 })
 
 test("a process's id, planted in a record or outdated in our own, stops nothing", async ({ api, world }) => {
+  needsLinux('it reads /proc or uses setsid')
   const bystander = execa(process.execPath, ['-e', 'setInterval(() => {}, 1000)'], { reject: false })
   onTestFinished(() => void bystander.kill())
   const { conversationId, turnId } = await api.send({ message: 'one' })
@@ -229,6 +233,7 @@ test('a store that cannot take the prompt spends nothing, and one that cannot ta
 })
 
 test('a queued turn of a killed host is not taken for an earlier one with the same words', async ({ api, world }) => {
+  needsUnix('it sends signals')
   const held = gate()
   world.model.script('继续', say(held.wait, 'first'))
   const { conversationId } = await api.send({ message: '继续', wait: false })

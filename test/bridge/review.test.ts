@@ -2,6 +2,7 @@ import { symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { say } from '../../scripted/model.ts'
+import { needsUnix } from '../../scripted/platform.ts'
 import { sayReview } from '../../scripted/review.ts'
 import { test } from '../support/fixtures.ts'
 import { cli, git, initRepository } from '../support/programs.ts'
@@ -51,6 +52,7 @@ test('a review with no such target, or with a message, spends nothing', async ({
 })
 
 test('findings come as data, gravest first, with their code', async ({ api, world }) => {
+  needsUnix('it makes symbolic links')
   const file = await breakSum(world)
   writeFileSync(join(world.dir, 'secret.txt'), 'not for the panel')
   symlinkSync(join(world.dir, 'secret.txt'), join(world.workspace, 'link.txt'))

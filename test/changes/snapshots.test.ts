@@ -2,7 +2,8 @@ import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { CHANGE_LIMITS } from '../../lib/contract/changes.ts'
-import { age, gitIn, lines, picture, posix, usePlace, write } from './support.ts'
+import { needsUnix } from '../../scripted/platform.ts'
+import { age, gitIn, lines, picture, usePlace, write } from './support.ts'
 
 const FILES = { 'a.txt': 'a\n', 'b.txt': 'b\n', 'src/c.txt': 'c\n' }
 const EDITS = { 'a.txt': 'A\n', 'b.txt': null, 'src/new.txt': 'new\n' }
@@ -107,7 +108,8 @@ test('the files of submodules and nested repositories are covered', async () => 
   expect(place.picture()).toEqual(before)
 })
 
-test.runIf(posix)('no hook, filter, monitor or diff program of the user runs', async () => {
+test('no hook, filter, monitor or diff program of the user runs', async () => {
+  needsUnix('it sets permissions')
   const place = usePlace({ ...FILES, '.gitattributes': '*.txt filter=spy diff=spy merge=spy\n' })
   const [spy, log] = [join(place.dir, 'spy'), join(place.dir, 'spy.log')]
   fs.writeFileSync(spy, `#!/bin/sh\necho "$0 $*" >> "${log}"\ncat\n`, { mode: 0o755 })

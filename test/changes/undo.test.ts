@@ -1,7 +1,8 @@
 import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { lines, picture, posix, usePlace, write } from './support.ts'
+import { needsLinux, needsUnix } from '../../scripted/platform.ts'
+import { lines, picture, usePlace, write } from './support.ts'
 
 const CRLF = 'one\r\ntwo\r\n'
 const MIXED = 'one\r\ntwo\nthree\r\n'
@@ -51,7 +52,8 @@ test('a conversion that git no longer admits to is rebuilt where that is exact, 
   expect([place.read('crlf'), place.read('mixed')]).toEqual([CRLF, 'x'])
 })
 
-test.runIf(posix)('permissions, links, swapped kinds and empty folders come back', async () => {
+test('permissions, links, swapped kinds and empty folders come back', async () => {
+  needsUnix('it makes symbolic links')
   const place = usePlace()
   const at = (name) => join(place.root, name)
   place.write({ secret: 's', run: 'r', file: 'f', 'folder/in/x': 'x', 'linked/y': 'y' })
@@ -82,7 +84,8 @@ test.runIf(posix)('permissions, links, swapped kinds and empty folders come back
   expect(fs.readdirSync(place.home)).toEqual([])
 })
 
-test.runIf(process.platform === 'linux')('odd names are undone one by one, and no name is a pattern', async () => {
+test('odd names are undone one by one, and no name is a pattern', async () => {
+  needsLinux('other systems refuse such names')
   const names = ['*', ':(glob)**', ':!x', '--all', 'a\nb', 'q"\\', ' 中文 ', '[ab]', '__proto__', 'a']
   const place = usePlace(Object.fromEntries(names.slice(0, 5).map((name) => [name, 'old\n'])))
   const gbk = Buffer.concat([Buffer.from(`${place.root}/`), Buffer.from([0xd6, 0xd0])])
@@ -134,7 +137,8 @@ test("a rename is undone under either name, and takes the user's edits along", a
   expect(await turn.undo()).toMatchObject({ done: [], conflicts: ['new/name', 'old/name'] })
 })
 
-test.runIf(posix)('nothing is written or removed through a link, hard or symbolic', async () => {
+test('nothing is written or removed through a link, hard or symbolic', async () => {
+  needsUnix('it makes symbolic links')
   const place = usePlace({ 'src/edited': 'old', 'src/deleted': 'gone', top: 'old', hard: 'old' })
   const turn = await place.turn({
     'src/edited': 'new',

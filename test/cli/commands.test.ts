@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { gate, refuse, run, say } from '../../scripted/model.ts'
+import { needsUnix } from '../../scripted/platform.ts'
 import { test } from '../support/fixtures.ts'
 import { running } from '../support/processes.ts'
 import { cli } from '../support/programs.ts'
@@ -90,6 +91,7 @@ test('the exit code tells the kind of failure, and --json gives the error', asyn
 })
 
 test('Ctrl-C, which reaches Codex too, cancels the turn and leaves no process', async ({ world }) => {
+  needsUnix('it sends signals')
   world.model.script('slow', run('sleep 4249'))
   const sending = cli(world, ['send', 'slow'], { detached: true })
   await expect.poll(() => running(world, 'sleep 4249')).not.toEqual([])

@@ -1,9 +1,11 @@
 // Unattended runs, and a provider of one's own.
+
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { describe, expect, onTestFinished } from 'vitest'
 import { CODEX } from '../../scripted/codex-home.ts'
 import { addFile, gate, refuse, run, say, startModel } from '../../scripted/model.ts'
+import { needsUnix } from '../../scripted/platform.ts'
 import { test } from '../support/fixtures.ts'
 import { codexProcesses } from '../support/processes.ts'
 import { cli, git, initRepository } from '../support/programs.ts'
@@ -95,6 +97,7 @@ test('a run leaves the sandbox only when told to, and a failed one still prints 
 })
 
 test('--install has npm fetch Codex once, into a directory of ours', async ({ world }) => {
+  needsUnix('it makes symbolic links')
   // This npm links the Codex under test, where the real one would download it.
   const bin = join(world.dir, 'bin')
   const npm = `#!${process.execPath}

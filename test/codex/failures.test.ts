@@ -1,10 +1,12 @@
 // A failure names its cause and the way on.
+
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect } from 'vitest'
 import { useChatGpt } from '../../scripted/chatgpt.ts'
 import { CODEX } from '../../scripted/codex-home.ts'
 import { refuse, startModel } from '../../scripted/model.ts'
+import { needsUnix } from '../../scripted/platform.ts'
 import { test } from '../support/fixtures.ts'
 import { cli, fakeCodex } from '../support/programs.ts'
 
@@ -132,17 +134,15 @@ test('doctor blames a broken config, not the login', async ({ world }) => {
   expect([exitCode, stdout.match(/^FAIL.*/gm)]).toEqual([3, [expect.stringMatching(/^FAIL +config .*config\.toml:2:/)]])
 })
 
-test.skipIf(process.platform === 'win32')(
-  "the sandbox's set-up is offered, and reports how Codex's try ended",
-  async ({ serve }) => {
-    const api = await serve({}, {}, { sandboxNeedsSetup: true })
-    expect(await failedChecks(api)).toMatchObject([{ name: 'sandbox' }])
-    expect((await api.tryPost('setup-sandbox', { mode: 'unelevated' })).body).toMatchObject({
-      reason: 'sandbox_not_ready',
-      error: expect.stringContaining('only supported on Windows'),
-    })
-  },
-)
+test("the sandbox's set-up is offered, and reports how Codex's try ended", async ({ serve }) => {
+  needsUnix('it needs Unix permissions, or removes files that are open')
+  const api = await serve({}, {}, { sandboxNeedsSetup: true })
+  expect(await failedChecks(api)).toMatchObject([{ name: 'sandbox' }])
+  expect((await api.tryPost('setup-sandbox', { mode: 'unelevated' })).body).toMatchObject({
+    reason: 'sandbox_not_ready',
+    error: expect.stringContaining('only supported on Windows'),
+  })
+})
 
 test('with engineFallback, a live turn whose engine cannot start runs on exec', async ({ serve, world }) => {
   const command = fakeCodex(

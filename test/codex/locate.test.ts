@@ -3,6 +3,7 @@ import { dirname, join, relative } from 'node:path'
 import { expect } from 'vitest'
 import { locateCodex } from '../../lib/codex/launch/locate.ts'
 import { CODEX, ROOT } from '../../scripted/codex-home.ts'
+import { needsUnix } from '../../scripted/platform.ts'
 import { test } from '../support/fixtures.ts'
 
 function machine({ dir }, platform) {
@@ -49,6 +50,7 @@ test("on Windows, npm's shim leads to the binary, and a script that needs a shel
 })
 
 test("npm's link leads to the native binary, and the user's own wrapper is run as it is", ({ world }) => {
+  needsUnix('it makes symbolic links')
   const { put, find } = machine(world, process.platform)
   const wrapper = put('bin/wrapper', '#!/bin/sh\nexec codex "$@"\n')
   symlinkSync(CODEX, join(world.dir, 'bin/codex'))

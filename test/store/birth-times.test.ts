@@ -1,7 +1,9 @@
 // Some file systems, as under Wine, give a file a new birth time at every look. The index runs in this thread.
+
 import { mkdirSync, rmSync } from 'node:fs'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { FreshIndex } from '../../lib/store/index/fresh-index.ts'
+import { needsUnix } from '../../scripted/platform.ts'
 import { openSample, type TestStore } from './support.ts'
 
 vi.mock('node:fs', async (original) => {
@@ -29,7 +31,8 @@ test('queries end, and share an index that the next start keeps', async () => {
   expect(new Set([...ids, await openIndex(store).query(idOfIndex)]).size).toBe(1)
 })
 
-test.skipIf(process.platform === 'win32')('a folder that is replaced is watched again', async () => {
+test('a folder that is replaced is watched again', async () => {
+  needsUnix('it needs Unix permissions, or removes files that are open')
   const store = openSample()
   const index = openIndex(store)
   await index.query(() => {})

@@ -1,8 +1,10 @@
 // The second copy: what it holds, and what comes back from it.
+
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { imageNames } from '../../lib/store/store.ts'
+import { needsUnix } from '../../scripted/platform.ts'
 import {
   aTurn,
   filesIn,
@@ -183,7 +185,8 @@ test('a store gets its copy when it is first opened, and no raw log but one that
   expect(names().filter((name) => name.includes('.stdout.'))).toEqual([expect.stringContaining(SAMPLE.threadInLog)])
 })
 
-test.skipIf(process.platform === 'win32')('only the user can read the copy', async () => {
+test('only the user can read the copy', async () => {
+  needsUnix('it needs Unix permissions, or removes files that are open')
   const store = openSample()
   const { finish } = await startTurn(store)
   await store.updateCopy()

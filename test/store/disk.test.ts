@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { execa } from 'execa'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { beforeEach, describe, expect, onTestFinished, test } from 'vitest'
+import { needsUnix } from '../../scripted/platform.ts'
 import { aTurn, filesIn, openSample, SAMPLE, type TestStore } from './support.ts'
 
 const RESTRICTED = join(import.meta.dirname, 'restricted.ts')
@@ -24,7 +25,9 @@ async function expectOnlyWritesFail(store: TestStore, limit: string, account: st
   expect(recordsOf(store)).toEqual(before)
 }
 
-describe.skipIf(process.platform === 'win32').for(['with', 'without'])('%s an index', (index) => {
+describe.for(['with', 'without'])('%s an index', (index) => {
+  beforeEach(() => needsUnix('it uses ulimit and Unix permissions'))
+
   async function sample() {
     const store = openSample()
     if (index === 'with') await store.rows()

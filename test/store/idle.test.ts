@@ -1,6 +1,8 @@
 // The worker closes the stores that nobody uses. The tests read /proc, so they need Linux.
+
 import { readdirSync, readlinkSync } from 'node:fs'
-import { describe, expect, test } from 'vitest'
+import { beforeEach, describe, expect, test } from 'vitest'
+import { needsLinux } from '../../scripted/platform.ts'
 import { aTurn, newReaders, openStore, type TestStore, temporaryDirectory } from './support.ts'
 
 function isOpen({ layout }: TestStore) {
@@ -24,7 +26,9 @@ async function useStores(count: number, limits: object, before = (_store: TestSt
   return stores
 }
 
-describe.skipIf(process.platform !== 'linux')('an idle store', () => {
+describe('an idle store', () => {
+  beforeEach(() => needsLinux('it finds open files in /proc'))
+
   test('is closed when too many are open, the least recently used first, and opens again', async () => {
     const stores = await useStores(5, { maxIdle: 2 })
     await expect.poll(() => stores.map(isOpen)).toEqual([false, false, false, true, true])

@@ -2,6 +2,7 @@ import { copyFileSync, linkSync, mkdirSync, rmSync, symlinkSync, writeFileSync }
 import { join, relative } from 'node:path'
 import Database from 'better-sqlite3'
 import { expect, test } from 'vitest'
+import { needsUnix } from '../../scripted/platform.ts'
 import { aTurn, filesIn, openSample, openStore, SAMPLE, type TestStore, temporaryDirectory } from './support.ts'
 
 /** A directory beside the store, with files that no record may read or change. */
@@ -22,6 +23,7 @@ function plant(store: TestStore, name: string, target: string, link = symlinkSyn
 test.for(['', 'outbox', 'inbox', 'logs', 'conversations', 'running'])(
   'a store whose folder "%s" has become a link is refused',
   async (folder) => {
+    needsUnix('it makes symbolic links')
     const { dir, expectUntouched } = outside()
     const store = openSample()
     await store.rows()
@@ -36,6 +38,7 @@ test.for(['', 'outbox', 'inbox', 'logs', 'conversations', 'running'])(
 )
 
 test('a link in the place of a record is not read', async () => {
+  needsUnix('it makes symbolic links')
   const { secret } = outside()
   const store = openSample()
   plant(store, `outbox/${SAMPLE.noReply}.prompt.md`, secret)
@@ -54,6 +57,7 @@ test.for([
   ['symbolic', symlinkSync],
   ['hard', linkSync],
 ] as const)('nothing is written through a %s link', async ([, link]) => {
+  needsUnix('it makes symbolic links')
   const { dir, secret, expectUntouched } = outside()
   const store = openSample()
   for (const name of ['inbox/m-1.json', 'inbox/m-1.reply.md', 'logs/m-1.stdout.jsonl', '.gitignore']) {

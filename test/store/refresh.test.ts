@@ -1,8 +1,10 @@
 // When the index catches up without being asked. It runs in this thread, on a clock that the tests move.
+
 import { readdirSync, rmSync } from 'node:fs'
 import { setImmediate } from 'node:timers/promises'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { FreshIndex } from '../../lib/store/index/fresh-index.ts'
+import { needsUnix } from '../../scripted/platform.ts'
 import { openStore } from './support.ts'
 
 async function openIndex() {
@@ -32,9 +34,10 @@ test('a change is indexed and reported without a question', async () => {
   expect(reported).toEqual(['m-1'])
 })
 
-test.skipIf(process.platform === 'win32').for(['index.sqlite', 'running', 'inbox'])(
+test.for(['index.sqlite', 'running', 'inbox'])(
   'a refresh that falls due once a removal has reached %s waits for it to end',
   async (entry) => {
+    needsUnix('it needs Unix permissions, or removes files that are open')
     const { index, path, entries } = await openIndex()
     index.touch('turns', ['m-1'])
     for (const name of ['.gitignore', entry]) rmSync(path(name), { recursive: true })

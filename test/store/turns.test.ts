@@ -3,6 +3,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { turnOf } from '../../lib/contract/turn.ts'
 import { imageNames } from '../../lib/store/store.ts'
+import { needsUnix } from '../../scripted/platform.ts'
 import { aTurn, filesIn, openStore, thread } from './support.ts'
 
 const delta = (text: string) => ({ type: 'delta', itemId: 'a', text })
@@ -178,7 +179,8 @@ test('closing during the first indexing interrupts the question, and the next st
   expect(await openStore(store.workspace).rows()).toHaveLength(4000)
 })
 
-test.skipIf(process.platform === 'win32')('a store can be removed while it is open, and stays removed', async () => {
+test('a store can be removed while it is open, and stays removed', async () => {
+  needsUnix('it needs Unix permissions, or removes files that are open')
   const store = openStore()
   store.layout.prepare()
   for (let at = 0; at < 4000; at++) store.put(`outbox/m-${at}.prompt.md`, `question ${at}`)

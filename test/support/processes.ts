@@ -1,9 +1,12 @@
-// Finds what a world's Codex has left running. It reads /proc, so it needs Linux.
+// Finds what a world's Codex has left running.
+
 import { readdirSync, readFileSync } from 'node:fs'
+import { needsLinux } from '../../scripted/platform.ts'
 import type { World } from '../../scripted/world.ts'
 
 /** Every live process with this world's Codex home in its environment, but for DSH and the command line. */
 export function codexProcesses(world: World) {
+  needsLinux('it finds processes in /proc')
   return readdirSync('/proc').flatMap((pid) => {
     try {
       const read = (file: string) => readFileSync(`/proc/${pid}/${file}`, 'utf8').split('\0')

@@ -1,9 +1,11 @@
 // Runs the other programs of a world: plain Codex, our command line, git, and a fake Codex.
+
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { execa } from 'execa'
 import { CODEX, ROOT } from '../../scripted/codex-home.ts'
+import { needsUnix } from '../../scripted/platform.ts'
 import type { World } from '../../scripted/world.ts'
 
 const within = (world: World, env = {}) => ({ cwd: world.workspace, env: { ...world.env, ...env }, extendEnv: false })
@@ -65,6 +67,7 @@ export const FAKE_THREAD = '01900000-0000-7000-8000-000000000001'
 
 /** An executable for what the real Codex cannot be made to do. `body` is JavaScript, with `emit(event)` at hand. */
 export function fakeCodex(world: World, body: string) {
+  needsUnix('its stand-in for Codex is a script')
   const file = join(world.dir, 'fake-codex.cjs')
   const prelude = `if (process.argv[2] === 'debug') process.exit(1)
 const emit = (event) => console.log(JSON.stringify(event))

@@ -1,10 +1,12 @@
 // Stopping a tree that grows while it is being stopped.
+
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, onTestFinished } from 'vitest'
 import { ProcessTree } from '../../lib/system/process-tree.ts'
+import { needsLinux } from '../../scripted/platform.ts'
 import type { World } from '../../scripted/world.ts'
 import { test } from '../support/fixtures.ts'
 import { running } from '../support/processes.ts'
@@ -23,11 +25,13 @@ async function startShell(world: World, script: string) {
 }
 
 test('a process that is started during the stop does not escape it', async ({ world }) => {
+  needsLinux('it reads /proc or uses setsid')
   await treeOf(await startShell(world, 'for i in $(seq 1000); do setsid sleep 4245 & done; wait')).stop()
   expect(running(world, '')).toEqual([])
 })
 
 test('frozen descendants are stopped after their parent has gone', async ({ world }) => {
+  needsLinux('it reads /proc or uses setsid')
   const pid = await startShell(world, 'setsid sleep 4247 & wait')
   const tree = treeOf(pid)
   await tree.freezeDescendants()
@@ -38,6 +42,7 @@ test('frozen descendants are stopped after their parent has gone', async ({ worl
 })
 
 test('a command can still clean up after itself', async ({ world }) => {
+  needsLinux('it uses sh and setsid')
   await treeOf(await startShell(world, "trap 'echo > cleaned; exit' TERM; sleep 4246 & wait")).stop()
   expect(existsSync(join(world.workspace, 'cleaned'))).toBe(true)
 })
