@@ -116,7 +116,7 @@ export interface Turn {
 type TurnParts = Pick<Turn, 'meta' | 'prompt'> & Partial<Pick<Turn, 'reply' | 'items' | 'seq' | 'old' | 'damaged'>>
 
 /** Builds a turn, with the fields that repeat its `meta`. */
-export function turnOf({ meta, prompt, reply = '', items = [], seq = 0, old = false, damaged }: TurnParts): Turn {
+export function buildTurn({ meta, prompt, reply = '', items = [], seq = 0, old = false, damaged }: TurnParts): Turn {
   return {
     id: meta.id,
     at: Date.parse(meta.created_at),

@@ -2,7 +2,7 @@ import { cpSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } f
 import Database from 'better-sqlite3'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { turnOf } from '../../lib/contract/turn.ts'
+import { buildTurn } from '../../lib/contract/turn.ts'
 import { storeRoot } from '../../lib/store/store.ts'
 import {
   aTurn,
@@ -84,7 +84,7 @@ const OPERATIONS = {
   },
   async finish(store, turns, at, reply, threadId) {
     const turn = turns[at % turns.length]
-    if (turn) await store.saveTurn(turnOf({ ...turn, reply, meta: { ...turn.meta, state: 'done', threadId } }))
+    if (turn) await store.saveTurn(buildTurn({ ...turn, reply, meta: { ...turn.meta, state: 'done', threadId } }))
   },
   damage: (store, turns, at) => store.put(`inbox/${turns[at % turns.length]?.id}.json`, '{'),
   edit: (store, _turns, id, changes) => store.editConversation(id, changes, 5),

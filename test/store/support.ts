@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writ
 import { tmpdir } from 'node:os'
 import { dirname, join, relative } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { type TurnMeta, turnOf, UNKNOWN_META } from '../../lib/contract/turn.ts'
+import { buildTurn, type TurnMeta, UNKNOWN_META } from '../../lib/contract/turn.ts'
 import { Layout, newId } from '../../lib/store/files/layout.ts'
 import { Readers, Store, storeRoot } from '../../lib/store/store.ts'
 import { Hosts } from '../../lib/system/hosts.ts'
@@ -29,7 +29,7 @@ let clock = Date.UTC(2027, 0)
 export function aTurn(conversationId: string, prompt: string, reply = 'OK', meta: Partial<TurnMeta> = {}) {
   clock += 1000
   const created_at = new Date(clock).toISOString()
-  return turnOf({
+  return buildTurn({
     prompt,
     reply,
     meta: { ...UNKNOWN_META, id: newId('m', clock), conversationId, state: 'done', created_at, ...meta },

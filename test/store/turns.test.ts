@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { turnOf } from '../../lib/contract/turn.ts'
+import { buildTurn } from '../../lib/contract/turn.ts'
 import { imageNames } from '../../lib/store/store.ts'
 import { needsUnix } from '../../scripted/platform.ts'
 import { aTurn, filesIn, openStore, thread } from './support.ts'
@@ -77,7 +77,7 @@ test('a turn that ends keeps its items and loses its journal, even when the stor
     await store.rows()
     disturb()
     const items = [{ type: 'message' as const, id: 'a', text: 'Done' }]
-    const done = turnOf({ prompt: 'Go', reply: 'Done', items, meta: { ...running.meta, state: 'done' } })
+    const done = buildTurn({ prompt: 'Go', reply: 'Done', items, meta: { ...running.meta, state: 'done' } })
     await store.saveTurn(done)
     expect(await store.turns('c-1')).toEqual([done])
     expect(readdirSync(store.path('running'))).toEqual([])

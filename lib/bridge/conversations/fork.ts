@@ -4,7 +4,7 @@ import { BridgeError } from '../../contract/errors.ts'
 import type { Item } from '../../contract/items.ts'
 import type { ForkRequest } from '../../contract/requests.ts'
 import type { Conversation, ForkResponse } from '../../contract/responses.ts'
-import { isUnfinished, type Turn, turnOf } from '../../contract/turn.ts'
+import { buildTurn, isUnfinished, type Turn } from '../../contract/turn.ts'
 import { type Image, imageNames, newId, type Store } from '../../store/store.ts'
 import { logged, logOnce } from '../../system/log.ts'
 import { copySnapshot, forkDirectory, removeChanges } from '../changes/place.ts'
@@ -86,7 +86,8 @@ async function copyTurn(store: Store, turn: Turn, conversationId: string, thread
     copiedFrom: turn.id,
     ...(images.length > 0 && { images: imageNames(id, images) }),
   }
-  const record = (items: readonly Item[]): Turn => turnOf({ meta: copy, prompt: turn.prompt, reply: turn.reply, items })
+  const record = (items: readonly Item[]): Turn =>
+    buildTurn({ meta: copy, prompt: turn.prompt, reply: turn.reply, items })
   await store.addTurn(record(turn.items), images)
   if (!turn.items.some(isGeneratedImage)) return record(turn.items)
   const items: Item[] = []

@@ -4,7 +4,7 @@ import { LIMITS } from '../../contract/limits.ts'
 import type { Material } from '../../contract/material.ts'
 import type { Address, Choices } from '../../contract/requests.ts'
 import type { Conversation } from '../../contract/responses.ts'
-import { type JsonSchema, type ReviewTarget, type TurnMeta, turnOf, UNKNOWN_META } from '../../contract/turn.ts'
+import { buildTurn, type JsonSchema, type ReviewTarget, type TurnMeta, UNKNOWN_META } from '../../contract/turn.ts'
 import { type Image, imageNames, newId } from '../../store/store.ts'
 import type { Ticket } from '../../system/locks.ts'
 import { createWorktree, removeChanges, settleWorktree, worktreeIsLate } from '../changes/place.ts'
@@ -94,7 +94,7 @@ async function record(
   const makesWorktree = worktree && conversation === undefined
   const askable = { askForApproval: caller.askForApproval, panel: approvalKey ? { approvalKey, browserId } : undefined }
   const ticket = joinQueue(workspace, meta.conversationId)
-  const turn = new ActiveTurn(workspace, turnOf({ meta, prompt: message }), {
+  const turn = new ActiveTurn(workspace, buildTurn({ meta, prompt: message }), {
     capabilities: settled.engine.capabilities,
     signals: caller.signal ? [closing, caller.signal] : [closing],
     askable: settled.attended ? askable : {},

@@ -2,7 +2,7 @@
 import type { Item } from '../../contract/items.ts'
 import { endSteps, findOpenQuestions, replyOf } from '../../contract/progress.ts'
 import type { BridgeEvent, TurnResult } from '../../contract/responses.ts'
-import { type Turn, type TurnMeta, turnOf } from '../../contract/turn.ts'
+import { buildTurn, type Turn, type TurnMeta } from '../../contract/turn.ts'
 import { listChangedFiles } from '../changes/patches.ts'
 import { isGeneratedImage } from './images.ts'
 
@@ -23,7 +23,7 @@ export function endTurn(
     items.filter((item) => !isTheError(item)),
     unreadSteers,
   )
-  return turnOf({ meta: { ...meta, ...changes }, prompt, items: settled, reply: replyOf(settled) })
+  return buildTurn({ meta: { ...meta, ...changes }, prompt, items: settled, reply: replyOf(settled) })
 }
 
 export function buildResult({ id, state, reply, items, meta }: Turn): TurnResult {

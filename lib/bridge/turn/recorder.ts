@@ -5,7 +5,7 @@ import type { Item, Progress } from '../../contract/items.ts'
 import type { Material } from '../../contract/material.ts'
 import { applyProgress, replyOf } from '../../contract/progress.ts'
 import type { BridgeEvent } from '../../contract/responses.ts'
-import { type Turn, type TurnMeta, turnOf } from '../../contract/turn.ts'
+import { buildTurn, type Turn, type TurnMeta } from '../../contract/turn.ts'
 import type { Store, TurnLog } from '../../store/store.ts'
 import { isGeneratedImage, keepGeneratedImage } from './images.ts'
 import { endTurn, turnEvent } from './outcome.ts'
@@ -39,7 +39,7 @@ export class Recorder {
 
   get turn(): Turn {
     const items = this.#items
-    return turnOf({ meta: this.#meta, prompt: this.#prompt, items, reply: replyOf(items), seq: this.#seq })
+    return buildTurn({ meta: this.#meta, prompt: this.#prompt, items, reply: replyOf(items), seq: this.#seq })
   }
 
   /** Calls `listener` with this turn's progress, from now until the turn ends. */

@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import { BridgeError } from '../../contract/errors.ts'
 import { replyOf } from '../../contract/progress.ts'
-import { isUnfinished, type Turn, turnOf } from '../../contract/turn.ts'
+import { buildTurn, isUnfinished, type Turn } from '../../contract/turn.ts'
 import type { ListedTurn } from '../legacy/old-index.ts'
 import { findThreadInLog, parseOldTurn } from '../legacy/old-turn.ts'
 import { readText } from './io.ts'
@@ -48,9 +48,9 @@ export function readTurn(layout: Layout, id: string, listed?: ListedTurn): Turn 
 
   const { items } = record
   const meta = { ...record.meta, id }
-  if (!isUnfinished(meta.state)) return turnOf({ meta, prompt: prompt ?? '', reply, items, damaged })
+  if (!isUnfinished(meta.state)) return buildTurn({ meta, prompt: prompt ?? '', reply, items, damaged })
   meta.threadId ??= findThreadInLog(layout, id)
-  return turnOf({ meta, prompt: prompt ?? '', reply: replyOf(soFar?.items ?? []), ...soFar, damaged })
+  return buildTurn({ meta, prompt: prompt ?? '', reply: replyOf(soFar?.items ?? []), ...soFar, damaged })
 }
 
 /** A prompt that cannot be read is a damaged turn. Some other JSON file in the inbox is no turn at all. */

@@ -2,7 +2,7 @@
 import { lstatSync } from 'node:fs'
 import { z } from 'zod'
 import { RecordId, Slug, ThreadId } from '../../contract/settings.ts'
-import { type Turn, TurnMeta, type TurnState, turnOf, UNKNOWN_META, Usage } from '../../contract/turn.ts'
+import { buildTurn, type Turn, TurnMeta, type TurnState, UNKNOWN_META, Usage } from '../../contract/turn.ts'
 import { logOnce } from '../../system/log.ts'
 import { readText } from '../files/io.ts'
 import type { Layout } from '../files/layout.ts'
@@ -62,7 +62,7 @@ export function parseOldTurn(layout: Layout, id: string, files: TurnFiles, liste
     ...(record.usage && { usageScope: 'thread' }),
     ...(error && { error }),
   }
-  return turnOf({ meta, prompt: tidy(files.prompt), reply, old: true, damaged: files.damaged })
+  return buildTurn({ meta, prompt: tidy(files.prompt), reply, old: true, damaged: files.damaged })
 }
 
 const namedThread = (record: OldRecord): string | null => record.thread_id ?? record.threadId ?? record.resumeThreadId
