@@ -19,7 +19,10 @@ test.for(['exec', 'live'])(
     world.model.script('write', run('touch escaped'))
     const { warnings } = await api.send({ message: 'write', engine })
     expect(existsSync(join(world.workspace, 'escaped'))).toBe(false)
-    expect(warnings).toEqual(engine === 'live' ? [expect.stringContaining('default.rules')] : [])
+    // Codex sometimes gives a refused command no step, and a warning then takes its place.
+    expect(warnings.filter((text) => !text.includes('no step of its own'))).toEqual(
+      engine === 'live' ? [expect.stringContaining('default.rules')] : [],
+    )
   },
 )
 
