@@ -17,7 +17,7 @@ import {
   writeState,
 } from './state.ts'
 import { type Begun, beginTurn, finishTurn, type TurnPlace, type Watched } from './turns.ts'
-import { History, listEverUndone, type Notice } from './undo/history.ts'
+import { listEverUndone, type Notice, UndoHistory } from './undo/history.ts'
 import { type Direction, turnAround } from './undo/undo.ts'
 import { type RecordedTurn, showTurn, showTurns } from './views.ts'
 import { Worktree } from './worktree/worktrees.ts'
@@ -87,7 +87,7 @@ export class Changes {
   async listUntold(directory: string, listTurnIds: () => Promise<string[]>): Promise<Notice[]> {
     const notices: Notice[] = []
     for (const turnId of await listEverUndone(await findFolder(this.#context, directory), listTurnIds)) {
-      const history = await this.#inFolder(directory, (folder) => History.open(folder, turnId))
+      const history = await this.#inFolder(directory, (folder) => UndoHistory.open(folder, turnId))
       notices.push({ turnId, ...history.listUntold() })
     }
     return notices.filter(({ undone, redone }) => undone.length + redone.length > 0)
@@ -96,7 +96,7 @@ export class Changes {
   async markTold(directory: string, notices: readonly Notice[]): Promise<void> {
     for (const notice of notices) {
       await this.#inFolder(directory, async (folder) => {
-        const history = await History.open(folder, notice.turnId)
+        const history = await UndoHistory.open(folder, notice.turnId)
         history.noteTold(notice)
         await history.save()
       })

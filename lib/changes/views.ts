@@ -8,7 +8,7 @@ import { describeGaps, neverHadSnapshot } from './gaps.ts'
 import { Objects } from './git/objects.ts'
 import { type Context, type Folder, remove, turnDirectory } from './state.ts'
 import { readRecord } from './turn-record.ts'
-import { History } from './undo/history.ts'
+import { UndoHistory } from './undo/history.ts'
 import type { Change } from './version.ts'
 
 /** A turn, with the summary that its record kept. That is shown when the snapshot is gone. */
@@ -37,7 +37,7 @@ export async function showTurn(
     const { files, gaps } = showWithoutSnapshot(summary, path)
     return { files, ...describeGaps(gaps), undoable: false }
   }
-  const history = await History.open(folder, turnId)
+  const history = await UndoHistory.open(folder, turnId)
   const objects = new Objects(context.git, turnDirectory(folder.state, turnId))
   const diffs = await showDiffs(
     objects,
@@ -67,7 +67,7 @@ export async function showTurns(
       gaps.push(...shown.gaps)
       continue
     }
-    const history = await History.open(folder, turnId)
+    const history = await UndoHistory.open(folder, turnId)
     sources.push(new Objects(context.git, turnDirectory(folder.state, turnId)))
     for (const change of listChanges(record.rows)) (history.isUndone(change.name) ? undone : kept).push(change)
     gaps.push(...record.gaps)

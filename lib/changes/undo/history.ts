@@ -20,7 +20,7 @@ interface Stored {
   readonly told: readonly string[]
 }
 
-export class History {
+export class UndoHistory {
   readonly #file: string
   readonly #files: Map<Name, FileState>
   readonly #told: Set<string>
@@ -35,10 +35,10 @@ export class History {
   }
 
   /** The caller holds the folder's lock, so steps that are still pending were cut short by a crash. */
-  static async open(folder: Folder, turnId: string): Promise<History> {
+  static async open(folder: Folder, turnId: string): Promise<UndoHistory> {
     const file = undoFile(folder.state, turnId)
     const stored = await readState<Stored>(file)
-    const history = new History(file, stored)
+    const history = new UndoHistory(file, stored)
     if (stored?.pending === undefined) return history
     for (const { wanted, step } of stored.pending) {
       if (await holds(folder.path, step.name, step.to)) history.noteStep(wanted, step)

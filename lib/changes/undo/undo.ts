@@ -7,7 +7,7 @@ import { listParents, type Name, showName } from '../names.ts'
 import { type Context, type Folder, turnDirectory } from '../state.ts'
 import { readRecord } from '../turn-record.ts'
 import type { Change, FolderChanges } from '../version.ts'
-import { History } from './history.ts'
+import { UndoHistory } from './history.ts'
 import { planChanges } from './plan.ts'
 import { writePlan } from './write.ts'
 
@@ -28,7 +28,7 @@ export async function turnAround(
       `Turn ${turnId} has no snapshot, or it was removed. Its changes cannot be ${direction}ne.`,
     )
   }
-  const history = await History.open(folder, turnId)
+  const history = await UndoHistory.open(folder, turnId)
   const objects = new Objects(context.git, turnDirectory(folder.state, turnId))
   const chosen = listChanges(paths ? chooseRows(record.rows, paths) : record.rows)
   const wanted = chosen
