@@ -162,12 +162,12 @@ function describe(body: ResponsesBody, authorization: string | undefined): Model
 const echo: Step = (output) => say(`Echo: ${output.request.prompt}`)(output)
 
 /** Starts the model. A prompt with no script, or whose script has run out, goes to `fallback`. */
-export async function startModel(fallback = echo) {
+export async function startModel(fallback = echo, picture = PNG) {
   const requests: ModelRequest[] = []
   const scripts = new Map<string, Step[]>()
   const server = await serveLoopback<ResponsesBody>(async (body, incoming, response) => {
     if (incoming.url?.includes('/images/'))
-      return void response.end(JSON.stringify({ created: 0, data: [{ b64_json: PNG }] }))
+      return void response.end(JSON.stringify({ created: 0, data: [{ b64_json: picture }] }))
     const request = describe(body, incoming.headers.authorization)
     requests.push(request)
     const id = nextId('resp')

@@ -1,8 +1,8 @@
 /** The demo's surroundings: the real Codex and the real DSH, with scripted models and homes of their own. */
-import { existsSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { startAgent } from '../../scripted/agent.ts'
-import { CODEX, writeCodexHome } from '../../scripted/codex-home.ts'
+import { CODEX, ROOT, writeCodexHome } from '../../scripted/codex-home.ts'
 import { dshEnvironment } from '../../scripted/dsh.ts'
 import { startModel } from '../../scripted/model.ts'
 import { IMAGES_ON, notesServer } from '../../scripted/steps.ts'
@@ -26,7 +26,8 @@ const USERS_OWN = /^(DSH|DEEPSEEK|CODEX|OPENAI)_|_PROXY$/i
 export async function startDemo(directory: string, reason: string): Promise<Stage> {
   const seeded = join(directory, 'seeded')
   if (!existsSync(seeded)) rmSync(directory, { recursive: true, force: true })
-  const [model, agent] = await Promise.all([startModel(playGpt), startAgent(playAgent)])
+  const picture = readFileSync(join(ROOT, 'docs/images/panel.png'), 'base64')
+  const [model, agent] = await Promise.all([startModel(playGpt, picture), startAgent(playAgent)])
   const close = async (): Promise<void> => void (await Promise.all([model.close(), agent.close()]))
   try {
     const home = join(directory, 'dsh')
