@@ -1,7 +1,7 @@
 // `git clean -xfd` erases `.bridge/`, by Codex during a turn or by the user at another time.
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect } from 'vitest'
+import { describe, expect, vi } from 'vitest'
 import { gate, run, say } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
 import { cli, git, initRepository } from '../support/programs.ts'
@@ -31,8 +31,10 @@ describe.for(['exec', 'live'])('on the %s engine', (engine) => {
 
 test('a store that the user erases is offered, and is restored or forgotten', async ({ api, world }) => {
   await initRepository(world)
+  // Git gives up on a folder in which a file appears meanwhile, as the index's journal does just after a turn.
+  const clean = () => vi.waitFor(() => git(world, 'clean', '-xfd'), 20_000)
   const { conversationId } = await api.send({ message: 'precious' })
-  await git(world, 'clean', '-xfd')
+  await clean()
   expect(await api.get('list')).toMatchObject({ conversations: [], restorable: { conversations: 1 } })
   expect(existsSync(join(world.workspace, '.bridge'))).toBe(false)
   expect((await cli(world, ['list'])).stderr).toContain('codex-bridge restore')
@@ -41,7 +43,7 @@ test('a store that the user erases is offered, and is restored or forgotten', as
   await api.send({ message: 'again', conversationId })
   expect(world.model.received('again').history).toEqual(['precious', 'Echo: precious', 'again'])
 
-  await git(world, 'clean', '-xfd')
+  await clean()
   expect((await cli(world, ['forget'])).stdout).toBe('Erased 1 conversation.\n')
   expect(await api.get('list')).toMatchObject({ conversations: [], restorable: null })
 })

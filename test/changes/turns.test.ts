@@ -259,6 +259,10 @@ test('the command line shows, undoes, redoes, applies and discards, and an open 
     stdout: expect.stringMatching(/^applied sum.js\nconflict new.txt: /),
   })
   expect((await cli(world, ['undo', id, ''])).exitCode).toBe(2)
-  expect((await cli(world, ['discard', id])).exitCode).toBe(0)
+  expect(await cli(world, ['discard', id])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('not applied: 1'),
+  })
+  expect((await cli(world, ['discard', '--yes', id])).exitCode).toBe(0)
   expect((await cli(world, ['apply', id])).exitCode).toBe(4)
 })

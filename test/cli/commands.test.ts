@@ -132,13 +132,3 @@ test('an output schema is read from a file as PowerShell saves it, and a bad one
     })
   }
 })
-
-test('with no terminal to ask on, discard loses work only with --yes', async ({ world }) => {
-  world.model.script('work', run('echo x > new.txt'))
-  const { conversationId } = await json(world, 'send', '--worktree', '--sandbox', 'workspace-write', 'work')
-  expect(await cli(world, ['discard', conversationId])).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringContaining('not applied: 1'),
-  })
-  expect(await json(world, 'discard', '--yes', conversationId)).toMatchObject({ discarded: true })
-})

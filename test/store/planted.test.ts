@@ -27,6 +27,7 @@ test.for(['', 'outbox', 'inbox', 'logs', 'conversations', 'running'])(
     const { dir, expectUntouched } = outside()
     const store = openSample()
     await store.rows()
+    await store.updateCopy()
     plant(store, folder, dir)
     const refusal = { code: 'store_unsafe', message: expect.stringContaining(store.path(folder)) }
     await expect(store.rows()).rejects.toMatchObject(refusal)
