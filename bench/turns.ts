@@ -48,7 +48,7 @@ export const live: Row = async (rig) => {
     warm: timed(() => rig.api.post('send', { message: MESSAGE, conversationId })),
     resume: timed(() => bareTurn(rig, LAUNCHER, 'resume', JSON.parse(started).thread_id)),
   })
-  return [ratio('A warm live follow-up, against `codex exec resume`', warm, resume, 0.45)]
+  return [ratio('A warm live follow-up, against `codex exec resume`', warm, resume, 0.28)]
 }
 
 /** A first turn on Live that was prepared while the user typed, and a cold turn by the native binary. */
