@@ -4,7 +4,7 @@ import type { Api } from './api.ts'
 import type { Feed } from './feed.ts'
 import { Task } from './task.ts'
 
-/** The two ways in which one workspace's host is heard. */
+/** How the page learns from one workspace's host: by asking, and from its events. */
 export interface Host {
   readonly api: Pick<Api, 'get'>
   readonly feed: Pick<Feed, 'subscribe'>

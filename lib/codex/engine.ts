@@ -9,10 +9,6 @@ export interface Capabilities {
   readonly streams: boolean
   /** A running turn can be given more text. */
   readonly steers: boolean
-  /** It can run without the user's `config.toml`, which the isolation `full` needs. */
-  readonly ignoresUserConfig: boolean
-  /** It can run without the user's "always allow" rules, whose commands leave the sandbox. */
-  readonly ignoresAllowRules: boolean
 }
 
 export interface Engine {
@@ -20,6 +16,8 @@ export interface Engine {
   readonly capabilities: Capabilities
   /** Runs one turn, and never throws. The last event is `ended`, and by then Codex has stopped working. */
   run(spec: TurnSpec, signal: AbortSignal): AsyncGenerator<EngineEvent, void>
+  /** Prepares for a coming message, where the engine has anything to prepare. Never rejects. */
+  warm(spec: WarmSpec): Promise<void>
 }
 
 export interface TurnSpec {

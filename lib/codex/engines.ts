@@ -10,7 +10,6 @@ import {
   type TurnFacts,
   type TurnSpec,
   threadLock,
-  type WarmSpec,
 } from './engine.ts'
 import { runExec } from './exec/engine.ts'
 import type { Catalog } from './inspect/catalog.ts'
@@ -25,8 +24,8 @@ import { catchFailure, withExecFallback, withoutRefusedSummary, withProviderFork
 import { closeDriver, watchTurn } from './watch.ts'
 
 const CAPABILITIES: Readonly<Record<EngineName, Capabilities>> = {
-  exec: { streams: false, steers: false, ignoresUserConfig: true, ignoresAllowRules: true },
-  live: { streams: true, steers: true, ignoresUserConfig: false, ignoresAllowRules: false },
+  exec: { streams: false, steers: false },
+  live: { streams: true, steers: true },
 }
 
 export interface EngineChoice extends Omit<Choice, 'name'> {
@@ -62,18 +61,18 @@ export class Engines {
   }
 
   get(name: EngineName): Engine {
-    return { name, capabilities: CAPABILITIES[name], run: (spec, signal) => this.#run(name, spec, signal) }
+    return {
+      name,
+      capabilities: CAPABILITIES[name],
+      run: (spec, signal) => this.#run(name, spec, signal),
+      warm: async (spec) => (name === 'live' ? this.#liveThreads.warm(spec) : undefined),
+    }
   }
 
   /** The wanted engine, or the other one when the wanted one cannot run this turn. */
   async choose(wanted: EngineName, needs: EngineNeeds): Promise<EngineChoice> {
     const { name, ...rest } = await chooseEngine(this.#program.home, wanted, needs)
     return { engine: this.get(name), ...rest }
-  }
-
-  /** Prepares the live engine for a coming message. Never rejects. */
-  warm(spec: WarmSpec): Promise<void> {
-    return this.#liveThreads.warm(spec)
   }
 
   /** Does `work` while no bridge process has the thread loaded or runs a turn on it. */

@@ -37,7 +37,7 @@ export type { ForkSpec } from './threads/forks.ts'
 export type { CodexTurn } from './threads/reader.ts'
 
 export class Codex {
-  readonly engines: Pick<Engines, 'get' | 'choose' | 'warm'>
+  readonly engines: Pick<Engines, 'get' | 'choose'>
   readonly catalog: Catalog
   readonly threads: ThreadReader
   readonly login: Login

@@ -51,7 +51,7 @@ export async function closeDriver(events: AsyncGenerator): Promise<void> {
 }
 
 class Watch {
-  /** Neither the model nor a failed connection has been heard of. */
+  /** The model has sent nothing yet, and no connection has failed. */
   isSilent = true
   readonly #giveUp: AbortController
   #hasWorked = false

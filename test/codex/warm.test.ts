@@ -14,7 +14,7 @@ const servers = (world) => running(world, 'app-server').map(({ pid }) => pid)
 
 function warm(api, world, threadId = null) {
   const { codex, path } = api.bridge.workspace(world.workspace)
-  return codex.engines.warm({ cwd: path, threadId, settings, attended: false })
+  return codex.engines.get('live').warm({ cwd: path, threadId, settings, attended: false })
 }
 
 test('a first message runs on the prepared process, whose MCP servers have been started', async ({ serve, world }) => {

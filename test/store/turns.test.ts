@@ -64,7 +64,6 @@ test('a follower gets each line of the journal once', () => {
   log.append('journal', JSON.stringify(delta('more')))
   expect(follower.read()).toEqual([delta('more')])
   expect(follower.read()).toEqual([])
-  follower.close()
   log.close()
 })
 

@@ -19,8 +19,7 @@ export async function warm(workspace: Workspace, request: WarmRequest): Promise<
   const isUseless = last ? isUnfinished(last.state) : worktree
   if (!isUseless) {
     const cwd = last ? await findDirectory(workspace, last.id) : workspace.path
-    if (engine.capabilities.streams)
-      await workspace.codex.engines.warm({ cwd, threadId: last?.threadId ?? null, settings, attended })
+    await engine.warm({ cwd, threadId: last?.threadId ?? null, settings, attended })
   }
   return { ok: true }
 }

@@ -52,11 +52,6 @@ export class JournalReader {
     return this.#arrived.splice(0)
   }
 
-  /** Nothing more is read after this. */
-  close(): void {
-    this.#position = Number.MAX_SAFE_INTEGER
-  }
-
   /** Opens the file each time, because a restored store has another file under the same name. */
   #readChunks(afterEach?: () => void): void {
     const file = openRegular(this.#path)
