@@ -1,6 +1,7 @@
 /** The user's account and sign-in, and what the composer looks up in Codex. Times are epoch milliseconds. */
 import { z } from 'zod'
 import type { ErrorBody } from './errors.ts'
+import { RecordId } from './settings.ts'
 
 export interface UsageLimit {
   /** From 0 to 100. */
@@ -56,7 +57,11 @@ export interface SkillsResponse {
   readonly skills: readonly Skill[]
 }
 
-export const FilesRequest = z.object({
+/** With a conversation that has a worktree, it is looked up there. */
+export const SkillsRequest = z.object({ conversationId: RecordId.optional() })
+export type SkillsRequest = z.output<typeof SkillsRequest>
+
+export const FilesRequest = SkillsRequest.extend({
   q: z.string().max(200).default(''),
   limit: z.coerce.number().int().min(1).max(50).default(20),
 })

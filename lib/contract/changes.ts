@@ -84,6 +84,8 @@ export const UndoRequest = z.object({
   turnId: RecordId,
   /** As `/changes` names them. Either name of a renamed file chooses both. */
   paths: z.array(z.string().min(1)).min(1, 'must name a file; leave it out for all files').optional(),
+  /** Another version of the conversation, in whose folder the files are changed. It matters only with a worktree. */
+  inVersion: RecordId.optional(),
 })
 export type UndoRequest = z.output<typeof UndoRequest>
 

@@ -40,6 +40,7 @@ export const FAILURE_REASONS = [
   'context_full',
   'unreachable',
   'codex_config',
+  'codex_too_old',
   'sandbox_not_ready',
 ] as const
 

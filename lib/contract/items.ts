@@ -60,6 +60,8 @@ const Ask = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('permissions'),
     permissions: z.array(z.string()),
+    /** They are for one connection, and not for the rest of the turn. */
+    isOnce: z.literal(true).optional(),
     reason: z.string().nullable(),
     askedBy,
   }),

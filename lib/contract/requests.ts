@@ -190,7 +190,13 @@ export type WarmRequest = z.output<typeof WarmRequest>
 export const CompactRequest = z.object({ conversationId: RecordId, wait: sending.wait, requestId: sender.requestId })
 export type CompactRequest = z.output<typeof CompactRequest>
 
-export const SteerRequest = z.object({ conversationId: RecordId, message: Message, ...sender })
+export const SteerRequest = z.object({
+  conversationId: RecordId,
+  message: Message,
+  /** The widest sandbox that the message may run in. It does not join a turn with a wider one. */
+  sandbox: Sandbox.optional(),
+  ...sender,
+})
 export type SteerRequest = z.output<typeof SteerRequest>
 
 export const ApproveRequest = z.object({

@@ -26,7 +26,7 @@ export const GET = {
   doctor: takes(In.WorkspaceRequest).gives<Diagnosis>(),
   account: takes(In.WorkspaceRequest).gives<Account.AccountResponse>(),
   'login-state': takes(In.WorkspaceRequest).gives<Account.LoginState>(),
-  skills: takes(In.WorkspaceRequest).gives<Account.SkillsResponse>(),
+  skills: takes(Account.SkillsRequest).gives<Account.SkillsResponse>(),
   files: takes(Account.FilesRequest).gives<Account.FilesResponse>(),
   models: takes(In.WorkspaceRequest).gives<Out.ModelsResponse>(),
   choices: takes(In.ChoicesRequest).gives<Out.ChoicesResponse>(),

@@ -81,7 +81,7 @@ function describeGrant(ask: Grant): string {
       return `change files: ${files.join(', ')}${ask.grantRoot ? `, and keep writing in ${quote(ask.grantRoot)}` : ''}.`
     }
     case 'permissions':
-      return `widen its sandbox for this turn: ${ask.permissions.map(quote).join(', ')}.`
+      return `widen its sandbox for ${ask.isOnce ? 'one request' : 'this turn'}: ${ask.permissions.map(quote).join(', ')}.`
     case 'tool':
       return `call the tool ${quote(ask.tool)} of the MCP server ${quote(ask.server)} with ${ask.arguments}.`
   }

@@ -15,6 +15,7 @@ const REMEDIES: Readonly<Record<FailureReason, string>> = {
   context_full: 'Send the message again with newThread: true, or start a new conversation.',
   unreachable: 'Codex cannot reach its service. Tell the user; calling again at once will not help.',
   codex_config: "Only the user can mend Codex's config. Tell them.",
+  codex_too_old: 'Only the user can update Codex. Tell them.',
   sandbox_not_ready: "Only the user can set up Codex's sandbox. Tell them.",
 }
 

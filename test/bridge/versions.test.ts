@@ -30,6 +30,10 @@ describe.for(['exec', 'live'])('on the %s engine', (engine) => {
     for (const [current, id] of conversationIds.entries()) {
       expect(await versions(api, id)).toEqual([{ turnIndex: 1, conversationIds, current }])
     }
+    await api.post('delete', { conversationId: second })
+    expect(await versions(api, third)).toEqual([{ turnIndex: 1, conversationIds: [first, third], current: 1 }])
+    await api.post('delete', { conversationId: third })
+    expect((await versions(api, first)) ?? []).toEqual([])
   })
 
   test('the first message can be edited too', async ({ api, world }) => {

@@ -177,6 +177,23 @@ test('with no snapshot the turn still runs, and its patches are listed', async (
   expect((await api.tryPost('undo', { conversationId, turnId })).status).toBe(404)
 })
 
+test("a turn is undone in another version's worktree, and files are looked up there", async ({ api, world }) => {
+  await initRepository(world)
+  world.model.script('add', addFile('added.md', 'new'), say('Done'))
+  const { conversationId, turnId } = await api.send({ message: 'add', sandbox, worktree: true })
+  const { conversationId: inVersion } = await api.post('fork', { conversationId, beforeTurnId: turnId })
+  expect(await api.post('undo', { conversationId, turnId, inVersion })).toEqual({ done: ['added.md'], conflicts: [] })
+  const find = async (place) => (await api.get('files', { q: 'added', ...place })).files.map(({ path }) => path)
+  expect([await find({ conversationId }), await find({ conversationId: inVersion }), await find({})]).toEqual([
+    ['added.md'],
+    [],
+    [],
+  ])
+  const stranger = await api.send({ message: 'hello', worktree: true })
+  const refused = await api.tryPost('undo', { conversationId, turnId, inVersion: stranger.conversationId })
+  expect(refused).toMatchObject({ status: 400, body: { error: expect.stringContaining('is not a version') } })
+})
+
 test('a fork has its own worktree and snapshots, and Codex lists each thread in its folder', async ({ api, world }) => {
   await initRepository(world)
   world.model.script('edit', run(SED), say('Done'))

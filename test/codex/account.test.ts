@@ -148,7 +148,7 @@ require('node:readline').createInterface(process.stdin).on('line', (line) => {
 })`,
   )
   const api = await serve({ command })
-  const tooOld = { error: expect.stringMatching(/too old.*Update Codex/) }
+  const tooOld = { reason: 'codex_too_old', error: expect.stringMatching(/too old.*Update Codex/) }
   expect(await api.get('account')).toMatchObject({ plan: 'pro', limits: [], problem: tooOld })
   const answers = [await api.tryGet('skills'), await api.tryGet('files', { q: 'a' }), await api.tryPost('login', {})]
   expect(answers.map(({ body }) => body)).toMatchObject([tooOld, tooOld, tooOld])

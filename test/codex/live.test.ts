@@ -73,6 +73,23 @@ test('a steer reaches the model within the turn, and a late one becomes the next
   expect((await api.lastTurn(conversationId)).reply).toBe('Echo: too late')
 })
 
+test('a steer never joins a turn whose sandbox is wider than its own', async ({ serve, world }) => {
+  const api = await serve(live)
+  const held = gate()
+  world.model.script('begin', say('Going', held.wait))
+  const { conversationId } = await api.send({ message: 'begin', sandbox: 'workspace-write', wait: false })
+  await held.reached
+  const steer = (sandbox) => api.post('steer', { conversationId, message: sandbox, sandbox })
+  expect([await steer('danger-full-access'), await steer('read-only')]).toMatchObject([
+    { steered: true },
+    { steered: false },
+  ])
+  held.open()
+  await expect
+    .poll(() => api.lastTurn(conversationId))
+    .toMatchObject({ reply: 'Echo: read-only', meta: { actualSandbox: 'read-only' } })
+})
+
 test('a steer to a turn that then fails still reaches the model', async ({ serve, world }) => {
   const api = await serve(live)
   const held = gate()

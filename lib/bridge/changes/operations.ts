@@ -16,7 +16,7 @@ import { type Recovering, recover, refuseForeignTurns } from '../turn/recovery.t
 import { narrowest } from '../turn/settle.ts'
 import { exclusively, type Needs } from '../workspace.ts'
 import { listPatched } from './patches.ts'
-import { findDirectory } from './place.ts'
+import { findDirectory, placeTurn } from './place.ts'
 
 export async function showChanges(workspace: Needs<Recovering>, request: ChangesRequest): Promise<ChangesResponse> {
   const { path, store, changes } = workspace
@@ -37,14 +37,14 @@ export async function turnAround(
   request: UndoRequest,
 ): Promise<MergeResponse> {
   await recover(workspace)
-  const { id: conversationId } = await workspace.store.conversation(request.conversationId)
-  const turn = await findTurn(workspace, conversationId, request.turnId)
+  const conversation = await workspace.store.conversation(request.conversationId)
+  const turn = await findTurn(workspace, conversation.id, request.turnId)
   if (isUnfinished(turn.state)) throw new BridgeError('turn_held', 'The turn has not ended. Wait for it, or stop it.')
   const couldNotWrite = turn.meta.changes === undefined && describeTurn(turn).summary.complete
   if (couldNotWrite && request.paths === undefined) return { done: [], conflicts: [] }
-  const place = { directory: await findDirectory(workspace, conversationId), turnId: turn.id }
+  const place = await placeTurn(workspace, conversation, turn.id, request.inVersion)
   const answer = await workspace.track(workspace.changes.turnAround(direction, place, request.paths))
-  await announce(workspace, conversationId)
+  await announce(workspace, conversation.id)
   return answer
 }
 

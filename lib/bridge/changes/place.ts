@@ -1,4 +1,5 @@
 /** Where a conversation works: in its workspace, or in a worktree of its own. No record names that folder. */
+import type { TurnPlace } from '../../changes/index.ts'
 import { BridgeError } from '../../contract/errors.ts'
 import type { Conversation } from '../../contract/responses.ts'
 import type { Turn } from '../../contract/turn.ts'
@@ -18,6 +19,26 @@ export async function findWorktree(
 /** The folder whose snapshots hold the conversation's turns. Those of a discarded worktree went with it. */
 export async function findDirectory(workspace: Needs<Changing>, conversationId: string): Promise<string> {
   return (await findWorktree(workspace, conversationId)) ?? workspace.path
+}
+
+/** Where a turn is undone. A version with a worktree of its own is first given the turn's snapshot. */
+export async function placeTurn(
+  workspace: Needs<Changing>,
+  { id, versions = [] }: Conversation,
+  turnId: string,
+  versionId?: string,
+): Promise<TurnPlace> {
+  const own = { directory: await findDirectory(workspace, id), turnId }
+  if (versionId === undefined) return own
+  if (!versions.some(({ conversationIds }) => conversationIds.includes(versionId))) {
+    throw new BridgeError('invalid', `Conversation ${versionId} is not a version of conversation ${id}.`)
+  }
+  const worktree = await findWorktree(workspace, versionId)
+  if (worktree === own.directory || (worktree === undefined && own.directory === workspace.path)) return own
+  if (worktree === undefined) throw new BridgeError('not_found', `Conversation ${versionId} has no worktree.`)
+  const other = { directory: worktree, turnId }
+  await workspace.changes.copyTurn(own, other)
+  return other
 }
 
 export function worktreeIsLate(): BridgeError {

@@ -8,6 +8,7 @@ import { describeDefaults, describePaths } from '../inspect/status.ts'
 import { type Recovering, recover, refuseForeignTurns } from '../turn/recovery.ts'
 import { exclusively, joinQueue, type Locking, type Needs, withTicket } from '../workspace.ts'
 import { readTimeline } from './timeline.ts'
+import { unlinkVersions } from './versions.ts'
 
 export async function list(workspace: Needs<Recovering | 'options'>, request: ListRequest): Promise<ListResponse> {
   await recover(workspace)
@@ -53,7 +54,9 @@ export async function remove(workspace: Needs<Recovering>, id: string): Promise<
   const removeAll = async (): Promise<void> => {
     const turnIds = (await store.digests(conversationId)).map((turn) => turn.id)
     await removeChanges(workspace, conversationId, turnIds)
+    const conversation = await store.conversation(conversationId)
     await store.removeConversation(conversationId)
+    await unlinkVersions(store, conversation)
   }
   await withTicket(workspace, ticket, () => whenNoTurnIsUnfinished(removeAll))
   return { ok: true, conversationId }

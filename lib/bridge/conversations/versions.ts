@@ -1,5 +1,6 @@
 /** Links the conversations that editing a message makes, so that the user can move between them. */
 import type { Conversation, Versions } from '../../contract/responses.ts'
+import type { Store } from '../../store/store.ts'
 import { exclusively, type Locking, type Needs } from '../workspace.ts'
 
 /** Records that the fork `forkId` has the first `turnIndex` turns of `sourceId`, and goes its own way from there. */
@@ -10,13 +11,6 @@ export function linkVersions(
   turnIndex: number,
 ): Promise<void> {
   const { store } = workspace
-  const save = ({ id, createdAt }: Conversation, versions: readonly Versions[]): Promise<void> =>
-    store.editConversation(
-      id,
-      { versions: versions.map((entry) => ({ ...entry, conversationIds: [...entry.conversationIds] })) },
-      createdAt,
-    )
-
   return exclusively(workspace, 'edit', async () => {
     const { versions: inherited = [] } = await store.conversation(sourceId)
     const earlierIds = inherited.find((entry) => entry.turnIndex === turnIndex)?.conversationIds ?? [sourceId]
@@ -28,7 +22,28 @@ export function linkVersions(
         member.id === forkId
           ? inherited.filter((entry) => entry.turnIndex < turnIndex)
           : (member.versions ?? []).filter((entry) => entry.turnIndex !== turnIndex)
-      await save(member, [...others, { turnIndex, conversationIds, current }])
+      await save(store, member, [...others, { turnIndex, conversationIds, current }])
     }
   })
+}
+
+/** Takes a deleted conversation out of its other versions. The caller holds the lock `edit`. */
+export async function unlinkVersions(store: Store, { id: deletedId, versions = [] }: Conversation): Promise<void> {
+  const withoutIt = (entry: Versions): Versions => {
+    const conversationIds = entry.conversationIds.filter((id) => id !== deletedId)
+    const current = conversationIds.indexOf(entry.conversationIds[entry.current] ?? '')
+    // A fork of the deleted conversation goes on in its place.
+    return current === -1 ? entry : { ...entry, conversationIds, current }
+  }
+  const otherIds = new Set(versions.flatMap(({ conversationIds }) => conversationIds).filter((id) => id !== deletedId))
+  for (const other of await store.findConversations([...otherIds])) {
+    if (other?.versions === undefined) continue
+    const remaining = other.versions.map(withoutIt).filter(({ conversationIds }) => conversationIds.length > 1)
+    await save(store, other, remaining)
+  }
+}
+
+function save(store: Store, { id, createdAt }: Conversation, versions: readonly Versions[]): Promise<void> {
+  const copies = versions.map((entry) => ({ ...entry, conversationIds: [...entry.conversationIds] }))
+  return store.editConversation(id, { versions: copies }, createdAt)
 }

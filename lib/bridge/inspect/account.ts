@@ -7,9 +7,11 @@ import type {
   LoginResponse,
   LoginState,
   SandboxSetupRequest,
+  SkillsRequest,
   SkillsResponse,
 } from '../../contract/account.ts'
 import type { Done } from '../../contract/responses.ts'
+import { type Changing, findDirectory } from '../changes/place.ts'
 import type { Needs } from '../workspace.ts'
 
 export function account({ codex }: Needs<'codex'>): Promise<AccountResponse> {
@@ -37,13 +39,15 @@ export async function setUpSandbox(
   return { ok: true }
 }
 
-export async function skills({ codex, path }: Needs<'codex' | 'path'>): Promise<SkillsResponse> {
-  return { skills: await codex.listSkills(path) }
+export async function skills(workspace: Needs<'codex' | Changing>, request: SkillsRequest): Promise<SkillsResponse> {
+  return { skills: await workspace.codex.listSkills(await findFolder(workspace, request)) }
 }
 
-export async function files(
-  { codex, path }: Needs<'codex' | 'path'>,
-  { q, limit }: FilesRequest,
-): Promise<FilesResponse> {
-  return { files: (await codex.files.search(path, q)).slice(0, limit) }
+export async function files(workspace: Needs<'codex' | Changing>, request: FilesRequest): Promise<FilesResponse> {
+  const found = await workspace.codex.files.search(await findFolder(workspace, request), request.q)
+  return { files: found.slice(0, request.limit) }
+}
+
+async function findFolder(workspace: Needs<Changing>, { conversationId }: SkillsRequest): Promise<string> {
+  return conversationId === undefined ? workspace.path : findDirectory(workspace, conversationId)
 }

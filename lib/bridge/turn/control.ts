@@ -9,6 +9,7 @@ import type { ActiveTurn } from './active-turn.ts'
 import type { ActiveTurns } from './active-turns.ts'
 import { notWaiting } from './approvals.ts'
 import { type Recovering, recover, refuseForeignTurns } from './recovery.ts'
+import { narrowest } from './settle.ts'
 import { startTurn } from './turn.ts'
 
 /** How many of the newest turns are searched for a steer that is sent again. */
@@ -64,11 +65,12 @@ async function steerOrSend(workspace: Workspace, request: SteerRequest, itemId?:
   if (!capabilities?.steers) {
     throw new BridgeError('not_live', 'Only a turn on the live engine can be steered. Use /send to queue the message.')
   }
-  if (turn?.record.state === 'running' && (await turn.steer(request.message, itemId))) {
+  // It is meant for that turn's sandbox, not for the one of a turn that is queued behind it.
+  const inForce = turn?.record.meta.sandbox
+  const sandbox = inForce ? narrowest(inForce, request.sandbox) : request.sandbox
+  if (turn?.record.state === 'running' && sandbox === inForce && (await turn.steer(request.message, itemId))) {
     return { conversationId, turnId: turn.id, steered: true }
   }
-  // It was meant for that turn's sandbox, not for the one of a turn that is queued behind it.
-  const sandbox = turn?.record.meta.sandbox ?? undefined
   return { conversationId, turnId: (await startTurn(workspace, { ...request, sandbox })).id, steered: false }
 }
 

@@ -135,7 +135,8 @@ export class AppServerClient {
 function explainRefusal(method: Method, { code, message }: JSONRPCErrorException): BridgeError {
   const isUnknown = code === METHOD_NOT_FOUND || message.includes(`unknown variant \`${method}\``)
   if (!isUnknown) return codexFailure(message)
-  return new BridgeError('codex_failed', `This Codex is too old for that: it has no ${method}. Update Codex.`)
+  const sentence = `This Codex is too old for that: it has no ${method}. Update Codex.`
+  return new BridgeError('codex_failed', sentence, { reason: 'codex_too_old' })
 }
 
 function notUnderstood(method: string, cause: unknown): BridgeError {

@@ -90,7 +90,7 @@ function describe(request: AskRequest, patches: AskContext['patches']): Exclude<
       const network = request.networkApprovalContext?.host ?? null
       // A request for one host of the network can come with no command.
       if (command === null)
-        return network ? { kind: 'permissions', permissions: [`network ${network}`], reason } : undefined
+        return network ? { kind: 'permissions', permissions: [`network ${network}`], isOnce: true, reason } : undefined
       const permissions = describePermissions(additionalPermissions ?? {})
       const ask = { kind: 'command', command, cwd, reason, network } as const
       return {
