@@ -1,5 +1,5 @@
 /** The user's account and quota, read again after each turn. */
-import { computed } from '@preact/signals'
+import { computed, effect } from '@preact/signals'
 import type { AccountResponse, UsageLimit } from '../../lib/contract/account.ts'
 import { stored } from './storage.ts'
 import { Query } from './task.ts'
@@ -9,6 +9,10 @@ import type { Workspace } from './workspace.ts'
 const WARNING_PERCENT = 90
 /** Reading it starts Codex, so coming back to the window does that at most this often. */
 const FRESH_MS = 60_000
+/** Clocks differ a little. */
+const AFTER_RESET_MS = 5000
+/** A timer cannot wait for much longer than three weeks. */
+const LONGEST_WAIT_MS = 7 * 24 * 3_600_000
 
 export class Account {
   readonly reading = new Query<AccountResponse>()
@@ -43,7 +47,9 @@ export class Account {
     })
     window.addEventListener('focus', refreshIfStale)
     refreshIfStale()
+    const stopWaiting = effect(() => this.#refreshAtReset())
     return () => {
+      stopWaiting()
       window.removeEventListener('focus', refreshIfStale)
       unsubscribe()
     }
@@ -58,6 +64,14 @@ export class Account {
   dismiss({ windowMinutes, resetsAt }: UsageLimit): void {
     const until = Math.max(resetsAt ?? Date.now() + (windowMinutes ?? 60) * 60_000, Date.now() + FRESH_MS)
     this.#quietUntil.value = { ...this.#quietUntil.value, [String(windowMinutes)]: until }
+  }
+
+  /** Or a window that has reset would still look full. */
+  #refreshAtReset(): () => void {
+    const waits = (this.reading.data.value?.limits ?? []).map(({ resetsAt }) => (resetsAt ?? 0) - Date.now())
+    const wait = Math.min(...waits.filter((ms) => ms > 0), LONGEST_WAIT_MS)
+    const timer = waits.length > 0 ? setTimeout(() => void this.refresh(), wait + AFTER_RESET_MS) : undefined
+    return () => clearTimeout(timer)
   }
 
   #mayHaveQuota(): boolean {

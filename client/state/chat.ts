@@ -8,7 +8,7 @@ import type { Draft } from './draft.ts'
 import { History } from './history.ts'
 import { Sharing } from './partner.ts'
 import { buildTurnFields, RequestIds, repeatIfLost } from './requests.ts'
-import { rememberSteer, takeUnreadSteers } from './steers.ts'
+import { canSteer, followSteers, rememberSteer } from './steers.ts'
 import { identifyBrowser } from './storage.ts'
 import { Task } from './task.ts'
 import { hasEnded } from './turns.ts'
@@ -26,6 +26,10 @@ export class Chat {
   readonly sending = new Task()
   /** Counts accepted messages, so that the view can go to each. */
   readonly sent = signal(0)
+  readonly steerable = computed(() => {
+    const running = this.history?.running.value
+    return running !== undefined && canSteer(running, this.controls.choices.value)
+  })
   readonly #workspace: Workspace
   /** What the last message was sent with. The conversation's record may not have it yet. */
   readonly #lastSent = signal<Choices>({})
@@ -41,26 +45,10 @@ export class Chat {
     this.sharing = new Sharing(workspace, this.history)
   }
 
-  /**
-   * A draft takes the sandbox on screen as its own. Otherwise another sender to this conversation, or a change
-   * to the config, could widen it under the user's text. It also takes back a steer that Codex never read.
-   */
   watch(): () => void {
-    const unwatch = this.controls.watch()
-    const dispose = effect(() => {
-      const { sandbox } = this.controls.choices.value
-      if (sandbox && !this.draft.empty.value && !this.draft.picked.value.sandbox) this.draft.pick({ sandbox })
-    })
-    const lastEnded = computed(() =>
-      this.history?.turns.value.findLast((turn) => hasEnded(turn) && turn.items.length > 0),
-    )
-    const unsubscribe = lastEnded.subscribe((turn) => {
-      for (const text of turn ? takeUnreadSteers(turn) : []) this.draft.add({ text })
-    })
+    const stops = [this.controls.watch(), this.#pinGuards(), this.history && followSteers(this.history, this.draft)]
     return () => {
-      unwatch()
-      dispose()
-      unsubscribe()
+      for (const stop of stops) stop?.()
     }
   }
 
@@ -78,8 +66,7 @@ export class Chat {
 
   /** During a turn, the host queues the message. */
   async send(options?: SendOptions): Promise<void> {
-    await this.draft.loaded
-    if (this.draft.empty.value) return
+    if (!(await this.draft.isWhole()) || this.draft.empty.value) return
     const { message, requestId } = this.draft
     const shared = this.sharing.fields
     await this.#start(async () => {
@@ -109,12 +96,13 @@ export class Chat {
   }
 
   /** One that comes too late becomes the next turn. A steer is text, so attachments stay in the draft. */
-  async steer(conversationId: string): Promise<void> {
-    if (this.draft.blank.value) return
+  async steer(): Promise<void> {
+    const { history } = this
+    if (!history || this.draft.blank.value) return
     const { message, requestId } = this.draft
     await this.#start(async () => {
-      await this.#steerWith(conversationId, message.text, requestId)
-      this.draft.remove({ text: message.text })
+      await this.#steerWith(history.id, message.text, requestId)
+      this.draft.removeSteer(message.text, requestId)
     })
   }
 
@@ -124,7 +112,7 @@ export class Chat {
     return this.#start(async () => {
       const { history } = this
       const requestId = this.#requestIds.for(text, this.sent.value)
-      if (history?.steerable.value) return this.#steerWith(history.id, text, requestId)
+      if (history && this.steerable.value) return this.#steerWith(history.id, text, requestId)
       const fields = buildTurnFields(await this.controls.settled(), requestId)
       await repeatIfLost(() =>
         this.#workspace.api.post('send', { ...fields, conversationId: history?.id, message: text }),
@@ -176,8 +164,23 @@ export class Chat {
     this.#workspace.select(conversationId)
   }
 
+  /**
+   * A draft takes the sandbox, the isolation and the mode on screen as its own. Otherwise another sender to this
+   * conversation, or a change to the config, could widen them under the user's text.
+   */
+  #pinGuards(): () => void {
+    return effect(() => {
+      const { sandbox, isolate, mode } = this.controls.choices.value
+      const picked = this.draft.picked.value
+      if (!this.controls.answered.value || this.draft.empty.value) return
+      const missing = Object.entries({ sandbox, isolate, mode }).filter(([name, value]) => value && !(name in picked))
+      if (missing.length > 0) this.draft.pick(Object.fromEntries(missing))
+    })
+  }
+
   async #steerWith(conversationId: string, message: string, requestId: string): Promise<void> {
-    const request = { conversationId, message, requestId, ...identifyBrowser() }
+    const { sandbox } = this.controls.choices.value
+    const request = { conversationId, message, sandbox, requestId, ...identifyBrowser() }
     rememberSteer(conversationId, message)
     await repeatIfLost(() => this.#workspace.api.post('steer', request))
   }

@@ -35,7 +35,7 @@ export function listCommands(workspace: Workspace, chat: Chat): Command[] {
     },
     { name: 'compact', description: 'command.compact', obstacle: noThread, run: () => chat.compact() },
     { name: 'review', description: 'review.title', run: () => workspace.openDialog({ kind: 'review' }) },
-    { name: 'fork', description: 'command.fork', obstacle: noThread, run: () => history && workspace.fork(history.id) },
+    { name: 'fork', description: 'command.fork', obstacle: notIdle, run: () => history && workspace.fork(history.id) },
     { name: 'undo', description: 'command.undo', obstacle: notIdle, run: () => workspace.openDialog({ kind: 'undo' }) },
     { name: 'context', description: 'context.title', run: () => workspace.openDialog({ kind: 'context' }) },
     { name: 'account', description: 'command.account', run: () => workspace.openDialog({ kind: 'account' }) },

@@ -29,6 +29,7 @@ export class Controls {
     )
     return Object.fromEntries([...settled, ...newer].filter(([, value]) => value !== null))
   })
+  readonly answered = computed(() => this.#query.data.value !== undefined)
   /** `null` when the model has none, and `undefined` until the host has answered. */
   readonly fastTier = computed(() => this.#query.data.value?.answer.fastTier)
   /** A thread keeps its mode and its speed unless it is told otherwise, so both are always given. */

@@ -2,14 +2,13 @@
 import { batch, computed, type Signal, signal } from '@preact/signals'
 import { type Attachment, readFiles } from './attachments.ts'
 import { type DraftRecord, DraftStore } from './draft-store.ts'
+import { narrowest } from './sandboxes.ts'
 import { randomId } from './storage.ts'
 
 export interface Message {
   readonly text: string
   readonly attachments: readonly Attachment[]
 }
-
-const SANDBOXES_NARROWEST_FIRST = ['read-only', 'workspace-write', 'danger-full-access'] as const
 
 export class Draft {
   readonly text = computed(() => this.#record.value.text)
@@ -23,6 +22,10 @@ export class Draft {
   readonly loaded: Promise<void>
   readonly #store: DraftStore
   readonly #record: Signal<DraftRecord>
+  /** Files are read one batch after another. It never rejects: the caller of `attach` reports a refusal. */
+  #attaching: Promise<void>
+  #refusals = 0
+  #lastSteer: string | undefined
 
   constructor(key: string) {
     this.#store = new DraftStore(key, {
@@ -31,6 +34,7 @@ export class Draft {
     })
     this.#record = signal(this.#store.read() ?? { text: '', attachmentIds: [], picked: {}, requestId: '' })
     this.loaded = this.#loadAttachments()
+    this.#attaching = this.loaded
   }
 
   get message(): Message {
@@ -54,9 +58,19 @@ export class Draft {
     if (this.blank.value && this.#record.value.attachmentIds.length === 0) this.#save({ picked: {} })
   }
 
-  async attach(files: readonly File[]): Promise<void> {
-    await this.loaded
-    this.add({ attachments: await readFiles(files, this.attachments.value) })
+  attach(files: readonly File[] | Promise<File[]>): Promise<void> {
+    const attaching = this.#attaching.then(async () =>
+      this.add({ attachments: await readFiles(await files, this.attachments.value) }),
+    )
+    this.#attaching = attaching.catch(() => void this.#refusals++)
+    return attaching
+  }
+
+  /** Waits for the files that are still being read, and tells whether all of them were attached. */
+  async isWhole(): Promise<boolean> {
+    const refusals = this.#refusals
+    await this.#attaching
+    return this.#refusals === refusals
   }
 
   add({ text = '', attachments = [] }: Partial<Message>): void {
@@ -79,6 +93,13 @@ export class Draft {
     this.forgetPicksIfEmpty()
   }
 
+  /** Takes out the text of a steer, once. Both the host's answer and its event tell that it arrived. */
+  removeSteer(text: string, requestId: string): void {
+    if (this.#lastSteer === requestId) return
+    this.#lastSteer = requestId
+    this.remove({ text })
+  }
+
   discard(): void {
     this.remove(this.message)
     this.forgetPicksIfEmpty()
@@ -88,8 +109,7 @@ export class Draft {
   moveTo(other: Draft): void {
     const { message } = this
     const picked = this.picked.value
-    const sandboxes = [picked.sandbox, other.empty.value ? undefined : other.picked.value.sandbox]
-    const sandbox = SANDBOXES_NARROWEST_FIRST.find((mode) => sandboxes.includes(mode))
+    const sandbox = narrowest(picked.sandbox, other.empty.value ? undefined : other.picked.value.sandbox)
     batch(() => {
       if (!this.empty.value) other.pick({ ...picked, ...(sandbox && { sandbox }) })
       other.add(message)

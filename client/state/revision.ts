@@ -2,6 +2,8 @@
 import { computed, signal } from '@preact/signals'
 import type { Turn } from '../../lib/contract/turn.ts'
 import type { Chat } from './chat.ts'
+import { keepEdit } from './edits.ts'
+import { warnOnce } from './log.ts'
 import { buildTurnFields, RequestIds, repeatIfLost } from './requests.ts'
 import { Task } from './task.ts'
 import { hasEnded } from './turns.ts'
@@ -39,6 +41,7 @@ export class Revision {
     return () => {
       unsubscribe()
       this.leftBehind.turns.reset()
+      this.#removeUnusedFork().catch((error) => warnOnce('An unused fork could not be removed.', error))
     }
   }
 
@@ -48,10 +51,13 @@ export class Revision {
     const { api } = this.#workspace
     const { id: turnId, meta } = this.#turn
     await this.sending.run(async () => {
-      const settings = await this.#chat.controls.settledFor('model' in change ? change.model : undefined)
+      const choices = await this.#chat.controls.settledFor('model' in change ? change.model : undefined)
+      // A request for a plan must not be carried out because the composer has left plan mode since.
+      const settings = meta.mode === 'plan' ? { ...choices, mode: meta.mode } : choices
       const fork = { conversationId: meta.conversationId, beforeTurnId: turnId }
       this.#forkId ??= (await api.post('fork', fork)).conversationId
-      if (this.undoFirst.value && this.leftBehind.paths.length > 0 && !(await this.leftBehind.undo())) return
+      const undoes = this.undoFirst.value && this.leftBehind.paths.length > 0
+      if (undoes && !(await this.leftBehind.undo(this.#forkId))) return
       const fields = buildTurnFields(settings, this.#requestIds.for(change, settings))
       const request = { ...fields, conversationId: this.#forkId }
       await repeatIfLost(() =>
@@ -59,7 +65,17 @@ export class Revision {
           ? api.post('send', { ...request, ...meta.share, message: change.message, attachmentsFrom: turnId })
           : api.post('retry', { ...request, turnId }),
       )
-      if (this.#workspace.chat.value === this.#chat) this.#workspace.select(this.#forkId, settings)
+      const forkId = this.#forkId
+      this.#forkId = undefined
+      keepEdit(this.#turn, undefined)
+      if (this.#workspace.chat.value === this.#chat) this.#workspace.select(forkId, settings)
     })
+  }
+
+  /** The user gave up after the fork was made. When an answer was lost, the fork may have its turn, and stays. */
+  async #removeUnusedFork(): Promise<void> {
+    const { busy, problem } = this.sending
+    if (this.#forkId === undefined || busy.value || problem.value?.code === 'offline') return
+    await this.#workspace.api.post('delete', { conversationId: this.#forkId })
   }
 }

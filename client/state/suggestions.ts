@@ -60,6 +60,7 @@ export class Suggestions {
   /** Looks up what the trigger asks for, until the returned function is called. */
   watch(): () => void {
     const { api } = this.#workspace
+    const conversationId = this.#chat.history?.id
     let last = this.trigger.peek()
     const unsubscribe = this.#typed.subscribe((typed) => {
       if (typed?.start !== this.#dismissedAt.value) this.#dismissedAt.value = undefined
@@ -70,9 +71,12 @@ export class Suggestions {
       this.#moves.value = 0
       if (trigger.kind === 'file') {
         if (isNew) this.#files.data.value = undefined
-        this.#loading = this.#files.load(async (signal) => (await api.get('files', { q: trigger.query }, signal)).files)
+        const request = { q: trigger.query, conversationId }
+        this.#loading = this.#files.load(async (signal) => (await api.get('files', request, signal)).files)
       } else if (trigger.kind === 'skill' && isNew) {
-        this.#loading = this.#skills.load(async (signal) => (await api.get('skills', {}, signal)).skills)
+        this.#loading = this.#skills.load(
+          async (signal) => (await api.get('skills', { conversationId }, signal)).skills,
+        )
       }
     })
     return () => {

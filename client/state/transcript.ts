@@ -15,9 +15,7 @@ export class Transcript extends Replica {
   /** What reads the page before the first known turn. */
   readonly nextBefore = signal<string | null>(null)
   readonly busy = computed(() => !this.turns.value.every(hasEnded))
-  readonly steerable = computed(() =>
-    this.turns.value.some(({ state, meta }) => state === 'running' && meta.engine === 'live'),
-  )
+  readonly running = computed(() => this.turns.value.find(({ state }) => state === 'running'))
   /** How full the context window was when last measured. */
   readonly context = computed(() => this.turns.value.findLast(({ meta }) => meta.context)?.meta.context)
 

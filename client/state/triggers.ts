@@ -14,13 +14,13 @@ const MAX_QUERY_CHARS = 200
 
 /**
  * A Chinese input method types `、` or `／` for `/`, `￥` for `$`, and may type `＠`. Chinese has no spaces,
- * so a sign may follow anything but a Latin word, as it does in an email address.
+ * so a sign may follow it. An `@` in an email address, or a `$` that ends a formula or a pattern, opens no list.
  */
 const PATTERNS = [
   ['model', /^\/model (\S*)$/],
   ['command', /^[/／、]([a-z]*)$/i],
   ['file', /(?<![\w.])[@＠]([^\s@＠，。]*)$/],
-  ['skill', /(?<![\w$])[$＄￥¥]([\p{L}\p{N}_:.-]*)$/u],
+  ['skill', /(?<=^|[\s(\p{sc=Han}\u3000-\u303f\uff00-\uffef])[$＄￥¥]([\p{L}\p{N}_:.-]*)$/u],
 ] as const
 
 export function findTrigger(text: string, cursor: number): Trigger | undefined {

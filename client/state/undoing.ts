@@ -42,10 +42,11 @@ export class Undoing {
     return [...new Set(this.turns.data.value?.flatMap(({ paths }) => paths))]
   }
 
-  /** Tells whether every file was put back. */
-  async undo(): Promise<boolean> {
+  /** Tells whether every file was put back. With `inVersion`, that is done in the folder of that other version. */
+  async undo(inVersion?: string): Promise<boolean> {
     for (const turn of this.turns.data.value ?? []) {
-      const { conflicts } = await this.#api.post('undo', { conversationId: this.#conversationId, turnId: turn.turnId })
+      const request = { conversationId: this.#conversationId, turnId: turn.turnId, inVersion }
+      const { conflicts } = await this.#api.post('undo', request)
       this.conflicts.value = [...new Set([...this.conflicts.value, ...conflicts])]
       this.turns.data.value = this.turns.data.value?.filter((other) => other !== turn)
     }

@@ -7,6 +7,7 @@ import type { BridgeEvent, Conversation, StatusResponse } from '../../lib/contra
 import type { Engine } from '../../lib/contract/settings.ts'
 import { Account } from './account.ts'
 import { Api } from './api.ts'
+import { carryOver } from './carry-over.ts'
 import { Chat } from './chat.ts'
 import type { Offer } from './controls.ts'
 import { ConversationList } from './conversation-list.ts'
@@ -166,20 +167,12 @@ export class Workspace {
     this.dialog.value = undefined
   }
 
-  /** Goes on elsewhere when a conversation cannot, with its draft or else with the message that failed. */
-  carryOver(conversationId: string | undefined, unsent = ''): void {
-    const { draft } = this.chat.value
-    if (draft.blank.value) draft.add({ text: unsent })
-    this.select(conversationId)
-    draft.moveTo(this.chat.value.draft)
-  }
-
-  /** With `unsent`, the fork's composer takes over from the present one. */
-  fork(conversationId: string, unsent?: string): Promise<void> {
+  /** A fork can take a while. It is opened unless the user has gone to another conversation meanwhile. */
+  fork(conversationId: string, open = (forkId: string): unknown => this.select(forkId)): Promise<void> {
+    const chat = this.chat.value
     return this.acting.run(async () => {
       const fork = await this.api.post('fork', { conversationId })
-      if (unsent === undefined) this.select(fork.conversationId)
-      else this.carryOver(fork.conversationId, unsent)
+      if (this.chat.value === chat) open(fork.conversationId)
     })
   }
 
@@ -215,7 +208,7 @@ export class Workspace {
   async forget(): Promise<void> {
     await this.api.post('forget', {})
     await this.recent.refresh()
-    if (this.chat.value.history?.reading.problem.value?.code === 'not_found') this.carryOver(undefined)
+    if (this.chat.value.history?.reading.problem.value?.code === 'not_found') await carryOver(this)
   }
 
   async delete(conversationId: string): Promise<void> {

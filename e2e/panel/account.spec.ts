@@ -36,6 +36,15 @@ test('the user signs in by device code, sees the quota after each turn, and is w
   await expect(panel.region.getByRole('group', { name: 'Quota' })).toContainText(new RegExp(`${ACCOUNT.email}.*93%`))
   await expect(warning).toBeHidden()
   await expectAccessible(page)
+
+  await test.step('the meter is read again when a window resets', async () => {
+    await page.clock.install()
+    await page.reload()
+    await expect(meter).toHaveAccessibleDescription(/93% used/)
+    chatGpt.state.windows[0].usedPercent = 0
+    await page.clock.fastForward('05:01:00')
+    await expect(meter).toHaveAccessibleDescription(/5-hour limit: 0% used/)
+  })
 })
 
 test('the settings page sets the defaults of the panel alone, below the ceiling', async ({ page, dsh, world }) => {

@@ -84,6 +84,22 @@ test('text files reach the model as people save them, and other files are refuse
   expect(prompt).toMatch(/"notepad\.txt".*\n你好，记事本\n.*"marked\.csv".*\nname,count\n/s)
   expect(prompt).not.toContain('leave me out')
   await expect(panel.button(/^Remove/)).toBeHidden()
+
+  await test.step('a dropped and a pasted file go with a message that is sent at once', async () => {
+    await panel.message.fill('and those')
+    await panel.message.evaluate((box) => {
+      const holding = (name: string) => {
+        const transfer = new DataTransfer()
+        transfer.items.add(new File([`text of ${name}`], name))
+        return transfer
+      }
+      box.dispatchEvent(new DragEvent('drop', { bubbles: true, dataTransfer: holding('dropped.txt') }))
+      box.dispatchEvent(new ClipboardEvent('paste', { bubbles: true, clipboardData: holding('pasted.txt') }))
+      box.dispatchEvent(new KeyboardEvent('keydown', { bubbles: true, key: 'Enter' }))
+    })
+    await expect(panel.log).toContainText('Echo: and those')
+    expect(world.model.received('and those').prompt).toMatch(/text of dropped\.txt.*text of pasted\.txt/s)
+  })
 })
 
 test('files, skills and commands are chosen by keyboard, and an input method keeps its keys', async ({
@@ -149,6 +165,13 @@ test('files, skills and commands are chosen by keyboard, and an input method kee
   await panel.ask('/plan the next step', 'Echo: the next step')
   expect(lastMode(world.model.received('the next step'))).toMatch(/Plan Mode/)
 
+  await panel.send('/fast')
+  await expect(panel.button('Remove Fast')).toBeVisible()
+  for (const name of ['/account', '/context']) {
+    await panel.send(name)
+    await expect(panel.dialog).toContainText(name === '/account' ? 'needs no sign-in' : 'What GPT can see')
+    await keyboard.press('Escape')
+  }
   await panel.send('/fork')
   await expect(panel.title).toHaveText(/\(fork\)$/)
   await panel.send('/review')

@@ -2,7 +2,7 @@
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gate, say } from '../../scripted/model.ts'
-import { initRepository, plainCodex } from '../../test/support/programs.ts'
+import { initRepository, PNG, plainCodex } from '../../test/support/programs.ts'
 import { button, expect, expectAccessible, openPanel, test } from './page.ts'
 
 test('a promoted conversation goes on in a terminal, and then in the panel with its whole history', async ({
@@ -74,12 +74,20 @@ test("one of Codex's own threads is found and continued, and a held or lost one 
   await holder
 
   rmSync(join(world.codexHome, 'sessions'), { recursive: true })
+  await panel.attach([
+    { name: 'brief.txt', mimeType: 'text/plain', buffer: Buffer.from('the brief\n\nin two parts') },
+    { name: 'shot.png', mimeType: 'image/png', buffer: PNG },
+  ])
   await panel.send('anyone there?')
   await expect(panel.turns.last().getByRole('alert')).toContainText('Codex no longer has this thread')
   await panel.button('Start over').click()
   await expect(panel.message).toHaveValue('anyone there?')
   await panel.ask('anyone there?')
-  expect(world.model.received('anyone there?').history).toEqual(['anyone there?'])
+  const { history, model, body } = world.model.received('anyone there?')
+  expect(history).toEqual([
+    expect.stringMatching(/^anyone there\?.*"brief\.txt".*\n\nthe brief\n\nin two parts\n<[^<]*$/s),
+  ])
+  expect([model, JSON.stringify(body.input).match(/"input_image"/g)?.length]).toEqual(['gpt-5.5', 1])
 })
 
 test('a thread of another provider goes on only in a fork that the user asks for', async ({ page, dsh, world }) => {

@@ -35,13 +35,14 @@ test('a draft keeps its settings, and never goes out with a wider sandbox than i
     await expect(panel.select('Sandbox')).toHaveValue('read-only')
     await panel.message.fill('still careful')
     const [{ id }] = (await api.get('list')).conversations
-    await api.post('send', { conversationId: id, message: 'from a script', sandbox: 'workspace-write' })
+    await api.post('send', { conversationId: id, message: 'from a script', sandbox: 'workspace-write', isolate: 'off' })
     await page.reload()
     await expect(panel.log).toContainText('Echo: from a script')
     await panel.button('Send').click()
     await expect(panel.log).toContainText('Echo: still careful')
     const { turns } = await api.get('read', { id })
     expect(turns.map(({ meta }) => meta.sandbox)).toEqual(['read-only', 'workspace-write', 'read-only'])
+    expect(turns.map(({ meta }) => meta.isolate)).toEqual(['mcp', 'off', 'mcp'])
   })
 
   await test.step('a draft that version 0.1 stored opens whole, and read-only', async () => {

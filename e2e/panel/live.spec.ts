@@ -61,6 +61,36 @@ test('during a live turn, Enter queues and Ctrl+Enter steers', async ({ page, ds
   await expect(panel.turns).toHaveText([/^begin.*Steered.*Echo: now/, /^later.*Echo: later/])
 })
 
+test('a message never steers a turn that may do more than the composer shows', async ({ page, dsh, world }) => {
+  const held = gate()
+  world.model.script('begin', say('Thinking ', held.wait, 'it over.'))
+  const { origin, api } = await dsh.web({ config: { sandbox: 'workspace-write' } })
+  const panel = await openPanel(page, origin)
+  await panel.send('begin')
+  await expect(panel.log).toContainText('Thinking')
+
+  await test.step('a steer whose answer is lost leaves the draft', async () => {
+    await page.route('**/codex-bridge/steer', (route) => route.fetch().then(() => route.abort()))
+    await panel.message.fill('arrives once')
+    await panel.button('Steer').click()
+    await expect(panel.message).toHaveValue('')
+  })
+
+  await panel.message.fill('only look')
+  await expect(panel.button('Steer')).toBeVisible()
+  await panel.select('Sandbox').selectOption('read-only')
+  await expect(panel.button('Steer')).toBeHidden()
+  await expect(panel.button('Send')).toBeEnabled()
+  await panel.message.press('Control+Enter')
+  held.open()
+  await expect(panel.turns).toHaveText([/Echo: arrives once/, /Echo: only look/])
+  const [{ id }] = (await api.get('list')).conversations
+  expect((await api.get('read', { id })).turns.map(({ meta }) => meta.sandbox)).toEqual([
+    'workspace-write',
+    'read-only',
+  ])
+})
+
 test('requests are allowed once, denied and allowed for the chat, and a change shows as a diff', async ({
   page,
   dsh,

@@ -66,6 +66,43 @@ test('an edited message and another model make versions, and what is left behind
   expect(world.model.requests.at(-1)).toMatchObject({ model: 'gpt-5.5', history: ['hello'] })
 })
 
+test('an edit is kept until it is sent, leaves no version when given up, and keeps a plan a plan', async ({
+  page,
+  dsh,
+  world,
+}) => {
+  world.model.script('write one', addFile('one.md', 'one'), say('Wrote one.'))
+  const { origin, api } = await dsh.web({ config: { sandbox: 'workspace-write' } })
+  const panel = await openPanel(page, origin)
+  await panel.ask('/plan think', 'Echo: think')
+  await panel.button('Remove Plan mode').click()
+  await panel.ask('write one', 'Wrote one.')
+  writeFileSync(join(world.workspace, 'one.md'), 'my own words\n')
+
+  const edited = panel.region.getByRole('textbox', { name: 'Edited text' })
+  await button(panel.turns.first(), 'Edit and resend').click()
+  await edited.fill('think harder')
+  await page.reload()
+  await expect(edited).toHaveValue('think harder')
+  await expect(panel.turns.first()).toContainText('Workspace write · Plan mode')
+  await panel.region.getByRole('checkbox', { name: /^First undo/ }).check()
+  await panel.button('Resend').click()
+  await expect(panel.log).toContainText('could not be put back')
+  await panel.button('Cancel').click()
+  await expect.poll(async () => (await api.get('list')).conversations).toHaveLength(1)
+  await expect(panel.button('Next version')).toBeHidden()
+
+  await button(panel.turns.first(), 'Edit and resend').click()
+  await expect(edited).toHaveValue('think')
+  await edited.fill('think again')
+  await panel.button('Resend').click()
+  await expect(panel.turns).toHaveText([/2 \/ 2.*Echo: think again/s])
+  expect((await api.get('list')).conversations[0].mode).toBe('plan')
+  await panel.button('Previous version').click()
+  await expect(panel.turns).toHaveCount(2)
+  await expect(edited).toBeHidden()
+})
+
 test('a context that is nearly full offers to be compacted', async ({ page, dsh, world }) => {
   world.configureCodex({ top: 'model_context_window = 100000' })
   world.model.script('read everything', sayAndCount('A very long answer.', 82_000))

@@ -35,6 +35,7 @@ test.each([
   ['So:\n\\[\na\n=\nb\n- c\n\\]\nDone.', ['\na\n=\nb\n- c\n']],
   ['1. First:\n   $$\n   a \\\\[2pt]\n   + b\n   $$\n2. Next', ['\na \\\\[2pt]\n+ b\n']],
   ['> \\[ x \\]', [' x ']],
+  [raw`So \[ x < y \], 即\[f(x)\]，the $n$th term`, [' x < y ', 'f(x)', 'n']],
 ])('mathematics is found whole in %j', (text, expected) => {
   expect(found('formula', 'tex', text)).toEqual(expected)
 })
@@ -54,6 +55,17 @@ test.each([
   'Half of it: \\(x^2',
 ])('nothing is mathematics in %j', (text) => {
   expect(found('formula', 'tex', text)).toEqual([])
+})
+
+test('the bars of a formula do not part the cells of a table', () => {
+  const [table, , after] = lex('| $|x|$ | b |\n|---|---|\n| \\(P(A|B)\\) | kept |\n|$5|$6|\n\nAfter') as any[]
+  const cells = [table.header, ...table.rows].map((row) => row.map(({ tokens: [first] }) => first.tex ?? first.text))
+  expect(cells).toEqual([
+    ['|x|', 'b'],
+    ['P(A|B)', 'kept'],
+    ['$5', '$6'],
+  ])
+  expect(after.text).toBe('After')
 })
 
 test('a heading can still be underlined', () => {
@@ -133,6 +145,8 @@ test.each([
 
 test('a Windows path in a sentence keeps its backslashes', () => {
   expect(found('escape', 'text', raw`在C:\Users\me\.codex\_a。`)).toEqual([raw`C:\Users\me\.codex\_a`])
+  const spaced = raw`C:\Program Files (x86)\.app`
+  expect(found('escape', 'text', `Open ${spaced} or D:\\b now`)).toEqual([spaced, raw`D:\b`])
 })
 
 test('only a path that stays in the workspace is inside it', () => {

@@ -18,12 +18,22 @@ test.each([
   expect(find(typed)).toEqual({ kind, query, start, end: typed.indexOf('|') })
 })
 
-test.each(['user@example.com|', '@done |', 'US$|', '$$|', 'a /new|', '甲、|', '/usr/bin|', 'line\n/new|', '|@file'])(
-  'no list opens for %j',
-  (typed) => {
-    expect(find(typed)).toBeUndefined()
-  },
-)
+test.each([
+  'user@example.com|',
+  '@done |',
+  'US$|',
+  '$f(x)$|',
+  '$x^*$|',
+  'grep ^a.*$|',
+  '$$|',
+  'a /new|',
+  '甲、|',
+  '/usr/bin|',
+  'line\n/new|',
+  '|@file',
+])('no list opens for %j', (typed) => {
+  expect(find(typed)).toBeUndefined()
+})
 
 test('a path is kept apart from the words around it', () => {
   expect([formatPath('a.ts', ''), formatPath('my notes/a.md', '看看')]).toEqual(['a.ts ', ' "my notes/a.md" '])

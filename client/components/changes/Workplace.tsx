@@ -1,5 +1,7 @@
 /** Where the open conversation writes: in the workspace, perhaps beside another writer, or in a worktree of its own. */
+
 import { t } from '../../locales/translate.ts'
+import { carryOver } from '../../state/carry-over.ts'
 import type { Chat } from '../../state/chat.ts'
 import { isUnderWay } from '../../state/turns.ts'
 import { Button } from '../ui/Button.tsx'
@@ -24,7 +26,7 @@ function OtherWriter({ chat }: Props) {
   )
   if (!other || !sandbox || sandbox === 'read-only') return null
   const moveOut = (): void => {
-    if (chat.history) workspace.carryOver(undefined)
+    if (chat.history) void carryOver(workspace)
     const { draft } = workspace.chat.value
     draft.pick({ sandbox, ...draft.picked.value, worktree: true })
     workspace.page.focusWanted.value = true

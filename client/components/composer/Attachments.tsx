@@ -40,12 +40,7 @@ export function AttachButton({ chat }: { readonly chat: Chat }) {
   const picker = useRef<HTMLInputElement>(null)
   return (
     <>
-      <IconButton
-        icon="plus"
-        label={t('composer.attach')}
-        title={t('composer.attachHint')}
-        onClick={() => picker.current?.click()}
-      />
+      <IconButton icon="plus" label={t('composer.attach')} onClick={() => picker.current?.click()} />
       <input
         ref={picker}
         type="file"

@@ -19,7 +19,6 @@ export function Composer({ chat }: { readonly chat: Chat }) {
   const { draft, history } = chat
   const box = useRef<HTMLTextAreaElement>(null)
   const busy = history?.busy.value ? history : undefined
-  const steerable = history?.steerable.value ? history : undefined
   const { focusWanted } = workspace.page
   const takeFocus = focusWanted.value && !workspace.browsing.value
 
@@ -51,12 +50,12 @@ export function Composer({ chat }: { readonly chat: Chat }) {
           <Options chat={chat} />
           <ModelControls chat={chat} />
           <div class={css.actions}>
-            {steerable && !draft.blank.value && (
+            {chat.steerable.value && !draft.blank.value && (
               <Button
                 icon="steer"
                 aria-label={t('composer.steer')}
                 title={t('composer.steerHint')}
-                onClick={press(() => chat.steer(steerable.id))}
+                onClick={press(() => chat.steer())}
               >
                 <span class={css.word}>{t('composer.steer')}</span>
               </Button>

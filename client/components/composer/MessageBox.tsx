@@ -18,8 +18,8 @@ function isRichText(clipboard: DataTransfer | null): boolean {
   return Boolean(formatted && clipboard?.getData('text/plain').trim())
 }
 
-function choosePlaceholder({ history, controls }: Chat): string {
-  if (history?.steerable.value) return t('composer.hintLive')
+function choosePlaceholder({ history, controls, steerable }: Chat): string {
+  if (steerable.value) return t('composer.hintLive')
   if (history?.busy.value) return t('composer.hintBusy')
   return t(controls.choices.value.mode === 'plan' ? 'composer.hintPlan' : 'composer.hint')
 }
@@ -31,7 +31,7 @@ interface Props {
 
 export function MessageBox({ chat, box }: Props) {
   const workspace = useWorkspace()
-  const { draft, history } = chat
+  const { draft } = chat
   const listId = useUniqueId()
   const suggestions = useMemo(() => new Suggestions(workspace, chat), [workspace, chat])
   const warming = useMemo(() => new Warming(workspace, chat), [workspace, chat])
@@ -71,7 +71,7 @@ export function MessageBox({ chat, box }: Props) {
     if (!listAction && !isSendKey(event)) return
     event.preventDefault()
     if (listAction) listAction()
-    else if (history?.steerable.value && (event.ctrlKey || event.metaKey)) void chat.steer(history.id)
+    else if (chat.steerable.value && (event.ctrlKey || event.metaKey)) void chat.steer()
     else void submit(workspace, chat)
   }
   const onPaste = (event: ClipboardEvent): void => {

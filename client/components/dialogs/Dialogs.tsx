@@ -45,7 +45,9 @@ function Delete({ id, title, worktree }: Conversation) {
       <ProblemNotice problem={turns.problem.value} />
       {all && <p>{t(old === 0 ? 'delete.all' : old < all.length ? 'delete.ours' : 'delete.hides', { title })}</p>}
       {old > 0 && <p>{t('delete.oldStay')}</p>}
+      {all?.some(({ meta }) => meta.changes?.files.length) && <p>{t('delete.undo')}</p>}
       {worktree && <p>{t('worktree.deleted')}</p>}
+      {!workspace.draftOf(id).empty.value && <p>{t('delete.draft')}</p>}
       <Note>{t('delete.stays')}</Note>
     </FormDialog>
   )

@@ -41,6 +41,7 @@ function Pending({ item: { id, ask }, turnId }: Props) {
   const task = useTask()
   const title = describeAsk(ask)
   const asking = ask.kind === 'question'
+  const isForTurn = ask.kind === 'permissions' && !ask.isOnce
   const guarded = { once: true, disabled: workspace.justAnswered.value }
   const decide = (verdict: Verdict): void => {
     if (!task.busy.value) void task.run(() => workspace.answer(turnId, id, verdict))
@@ -73,7 +74,7 @@ function Pending({ item: { id, ask }, turnId }: Props) {
           </Button>
         )}
         <Button {...guarded} type="submit" look="primary">
-          {t(asking ? 'approval.answer' : ask.kind === 'permissions' ? 'approval.allowTurn' : 'approval.allow')}
+          {t(asking ? 'approval.answer' : isForTurn ? 'approval.allowTurn' : 'approval.allow')}
         </Button>
       </ButtonRow>
     </form>

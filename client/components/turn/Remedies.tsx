@@ -1,6 +1,8 @@
 /** The ways on from a failure that trying again would only repeat. */
+import type { Turn } from '../../../lib/contract/turn.ts'
 import { t } from '../../locales/translate.ts'
 import type { Problem, ProblemCode } from '../../state/api.ts'
+import { carryOver } from '../../state/carry-over.ts'
 import type { SendOptions } from '../../state/chat.ts'
 import { CompactButton } from '../account/ContextMeter.tsx'
 import { SignInButton } from '../account/SignInButton.tsx'
@@ -13,13 +15,13 @@ const THREAD_FAULTS: readonly ProblemCode[] = [...FORKABLE, 'thread_gone', 'thre
 
 interface Props {
   readonly problem: Problem | null | undefined
-  /** The message that failed, which goes along to the next composer. */
-  readonly unsent?: string
+  /** The turn that failed, whose message goes along to the next composer. */
+  readonly failed?: Turn
   /** Sends it again, with the composer's present settings. */
   readonly resend?: (options?: SendOptions) => unknown
 }
 
-export function Remedies({ problem, unsent = '', resend }: Props) {
+export function Remedies({ problem, failed, resend }: Props) {
   const workspace = useWorkspace()
   const chat = workspace.chat.value
   if (!problem) return null
@@ -43,7 +45,7 @@ export function Remedies({ problem, unsent = '', resend }: Props) {
         </Button>
       )}
       {FORKABLE.includes(code) && history && (
-        <Button once icon="fork" onClick={() => workspace.fork(history.id, unsent)}>
+        <Button once icon="fork" onClick={() => workspace.fork(history.id, (id) => carryOver(workspace, id, failed))}>
           {t('remedy.fork')}
         </Button>
       )}
@@ -53,7 +55,7 @@ export function Remedies({ problem, unsent = '', resend }: Props) {
         </Button>
       )}
       {(threadIsAtFault || code === 'not_found') && (
-        <Button icon="plus" onClick={() => workspace.carryOver(undefined, unsent)}>
+        <Button icon="plus" onClick={() => carryOver(workspace, undefined, failed)}>
           {t('remedy.newChat')}
         </Button>
       )}

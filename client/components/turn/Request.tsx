@@ -46,7 +46,7 @@ export function Request({ ask, answers }: { readonly ask: Ask; readonly answers?
       return (
         <>
           {ask.reason && <p>{ask.reason}</p>}
-          <Permissions title={t('approval.forTurn')} lines={ask.permissions} />
+          <Permissions title={t(ask.isOnce ? 'approval.forOnce' : 'approval.forTurn')} lines={ask.permissions} />
         </>
       )
     case 'tool':

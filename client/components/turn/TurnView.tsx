@@ -7,6 +7,7 @@ import type { Versions } from '../../../lib/contract/responses.ts'
 import type { Turn } from '../../../lib/contract/turn.ts'
 import { t } from '../../locales/translate.ts'
 import type { SendOptions } from '../../state/chat.ts'
+import { readEdit } from '../../state/edits.ts'
 import { Relay } from '../../state/partner.ts'
 import { hasEnded } from '../../state/turns.ts'
 import { AllowWriting } from '../changes/AllowWriting.tsx'
@@ -72,7 +73,9 @@ export function TurnView({ turn, latest, retried, versions }: Props) {
   const { state, meta, prompt } = turn
   const retry = (options?: SendOptions): Promise<void> => chat.peek().retry(turn, options)
   const failure = readFailure(turn)
-  const [form, setForm] = useState<'edit' | 'model'>()
+  const [form, setForm] = useState<'edit' | 'model' | undefined>(() =>
+    readEdit(turn) === undefined ? undefined : 'edit',
+  )
   const closeForm = (): void => setForm(undefined)
   const canRevise = hasEnded(turn) && !meta.review && !meta.compact
   return (
@@ -104,7 +107,7 @@ export function TurnView({ turn, latest, retried, versions }: Props) {
             {t('action.retry')}
           </Button>
         )}
-        {latest && <Remedies problem={failure} unsent={prompt} resend={retry} />}
+        {latest && <Remedies problem={failure} failed={turn} resend={retry} />}
         {latest && <HandOverButton turn={turn} relay={relay} />}
       </Ending>
       <TurnFooter turn={turn}>

@@ -3,6 +3,7 @@ import type { ComponentChildren } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { Turn } from '../../../lib/contract/turn.ts'
 import { t } from '../../locales/translate.ts'
+import { keepEdit, readEdit } from '../../state/edits.ts'
 import { type Change, Revision } from '../../state/revision.ts'
 import composer from '../composer/Composer.module.css'
 import { isComposing, isSendKey } from '../composer/keys.ts'
@@ -32,7 +33,9 @@ function RevisionForm({ turn, onClose, label, change, children }: FormProps) {
   const revision = useOwn(() => new Revision(workspace, turn))
   const form = useRef<HTMLFormElement>(null)
   const { sending, leftBehind, undoFirst } = revision
-  const isRunning = workspace.chat.value.history?.busy.value
+  const { history, controls } = workspace.chat.value
+  const { sandbox, mode } = controls.choices.value
+  const isRunning = history?.busy.value
   // Until the files are known, the user has not seen the offer to undo them.
   const isReady = change !== undefined && !isRunning && !leftBehind.turns.busy.value && !sending.busy.value
   useWatch(revision)
@@ -41,6 +44,7 @@ function RevisionForm({ turn, onClose, label, change, children }: FormProps) {
     form.current?.scrollIntoView({ block: 'nearest' })
   }, [])
   const close = (): void => {
+    keepEdit(turn, undefined)
     onClose()
     workspace.page.focusWanted.value = true
   }
@@ -60,6 +64,12 @@ function RevisionForm({ turn, onClose, label, change, children }: FormProps) {
       {children}
       <div class={css.rest}>
         <Note>{t(isRunning ? 'command.needsIdle' : 'versions.kept')}</Note>
+        {sandbox && (
+          <Note icon="shield">
+            {t(`sandbox.${sandbox}`)}
+            {(turn.meta.mode === 'plan' || mode === 'plan') && ` · ${t('options.plan')}`}
+          </Note>
+        )}
         {leftBehind.paths.length > 0 && (
           <label class={fields.radio}>
             <input
@@ -92,7 +102,7 @@ function RevisionForm({ turn, onClose, label, change, children }: FormProps) {
 
 export function EditForm(props: Props) {
   const { prompt, meta } = props.turn
-  const [message, setMessage] = useState(prompt)
+  const [message, setMessage] = useState(() => readEdit(props.turn) ?? prompt)
   const hasAttachments = meta.images?.length || meta.material?.some(({ kind }) => kind === 'file')
   const change = message.trim() || hasAttachments ? { message } : undefined
   return (
@@ -100,7 +110,10 @@ export function EditForm(props: Props) {
       <TextBox
         aria-label={t('versions.edited')}
         text={message}
-        onInput={({ currentTarget }) => setMessage(currentTarget.value)}
+        onInput={({ currentTarget: { value } }) => {
+          setMessage(value)
+          keepEdit(props.turn, value)
+        }}
       />
     </RevisionForm>
   )

@@ -11,6 +11,8 @@ export const en = {
   'delete.hides': 'This only takes “{title}” off the list.',
   'delete.oldStay':
     'The files that an older tool wrote stay in .bridge, with their messages and replies. To erase them, delete them by hand.',
+  'delete.undo': 'Its snapshots go too, so its changes can no longer be undone.',
+  'delete.draft': 'Your unsent draft in it is removed.',
   'delete.stays':
     'Codex keeps its own thread, with the whole history. Forks stay, and so do the changes that Codex made to your files.',
   'promote.title': 'Continue in Codex',
@@ -67,6 +69,8 @@ export const zh: Record<keyof typeof en, string> = {
   'delete.ours': '“{title}”将从列表中移除；本插件记录的轮次连同图片、日志和备份将永久删除。',
   'delete.hides': '这只会把“{title}”从列表中移除。',
   'delete.oldStay': '旧工具写下的文件仍留在 .bridge 里，其中的提问和回复也还在。要清除它们，请手动删除。',
+  'delete.undo': '它的快照也会删除，之后无法再撤销它的改动。',
+  'delete.draft': '其中尚未发送的草稿会被删除。',
   'delete.stays': 'Codex 自己的会话及其完整历史会保留。分支对话，以及 Codex 对你的文件所做的改动，也都会保留。',
   'promote.title': '转到 Codex 继续',
   'promote.moving': '正在让 Codex 列出这个对话…',

@@ -44,6 +44,7 @@ export const en = {
   'reason.context_full': 'The model’s context is full.',
   'reason.unreachable': 'Codex cannot reach the model.',
   'reason.codex_config': 'Codex cannot use its config.',
+  'reason.codex_too_old': 'This Codex is too old for that.',
   'reason.sandbox_not_ready': 'Codex’s Windows sandbox is not set up.',
   'reason.resetsAt': 'It resets on {time}.',
 }
@@ -89,6 +90,7 @@ export const zh: Record<keyof typeof en, string> = {
   'reason.context_full': '模型的上下文已满。可以在新会话中继续，或另开对话。',
   'reason.unreachable': 'Codex 连不上模型服务。请检查网络；如果使用代理，请在启动 DSH 前设置 HTTPS_PROXY。',
   'reason.codex_config': 'Codex 的配置有误。请按下面指出的位置修改 config.toml 后重试。',
+  'reason.codex_too_old': '当前的 Codex 版本太旧，没有这项功能。请升级 Codex。',
   'reason.sandbox_not_ready': 'Codex 的 Windows 沙箱尚未设置，因此无法运行命令或写入文件。请先完成设置。',
   'reason.resetsAt': '额度将于 {time} 恢复。',
 }

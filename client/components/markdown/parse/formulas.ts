@@ -1,5 +1,5 @@
 /** Finds TeX in Markdown, and tells it from prices, shell variables and escaped brackets. */
-import { type MarkedExtension, Tokenizer } from 'marked'
+import { type MarkedExtension, Tokenizer, type Tokens } from 'marked'
 
 export interface FormulaToken {
   readonly type: 'formula'
@@ -16,10 +16,10 @@ const BLOCK_START = /\n(?= {0,3}(?:\\\[|\$\$))/g
 const ROUND = /^\\\(((?:\\[^()]|[^\\`])+)\\\)/
 const SQUARE = /^\\\[((?:\\[^[\]]|[^\\`])+)\\\]/
 const TWO_DOLLARS = /^\$\$((?:\\[\s\S]|[^\\$`])+)\$\$(?![\w$])/
-/** No space inside either dollar, and the second does not begin a price or a variable. */
-const ONE_DOLLAR = /^\$(?!\s)((?:\\.|[^\\$`\n])+)(?<!\s)\$(?![\w${(?@#])/
+/** No space inside either dollar, and the second does not begin a price or a variable. `$n$th` is a formula. */
+const ONE_DOLLAR = /^\$(?!\s)((?:\\.|[^\\$`\n])+)(?<!\s)\$(?:(?![\w${(?@#])|(?=th\b))/
 
-const TEX_SIGN = /[\\^_=+]/
+const TEX_SIGN = /[\\^_=+]|\w ?[<>] ?\w|\b[a-z]\(\w/
 /** What stands between two dollars that are not a pair. */
 const NOT_TEX = [
   // Chinese is written in `\text{…}`, and quotes are a shell's.
@@ -88,6 +88,35 @@ export function maskFormulas(source: string, masked: string): string {
   return lastMask.result
 }
 
+/** Escapes the bars of the formulas in a table's row, as in `$|x|$`, so that they do not part its cells. */
+function escapeBars(row: string): string {
+  let [escaped, end] = ['', 0]
+  for (const { index, 1: code } of row.matchAll(/(`+)[^`]*\1|\\[([]|\$/g)) {
+    const formula = !code && index >= end && readInline(row.slice(index), row.charAt(index - 1))
+    if (!formula) continue
+    escaped += row.slice(end, index) + formula.raw.replace(/(?<!\\)\|/g, '\\|')
+    end = index + formula.raw.length
+  }
+  return escaped + row.slice(end)
+}
+
+const countCells = (row: string): number =>
+  row
+    .trim()
+    .replace(/^\||\|$/g, '')
+    .split(/(?<!\\)\|/).length
+
+/** Only a row with too many cells is mended, since two prices in one row can look like a formula. */
+function readTable(this: Tokenizer, source: string): Tokens.Table | undefined {
+  const [text] = this.rules.block.table.exec(source) ?? []
+  if (text === undefined) return undefined
+  const rows = text.split('\n')
+  const columns = countCells(rows[1] ?? '')
+  const mended = rows.map((row) => (countCells(row) > columns ? escapeBars(row) : row)).join('\n')
+  const table = Tokenizer.prototype.table.call(this, mended)
+  return table && { ...table, raw: rows.slice(0, table.raw.split('\n').length).join('\n') }
+}
+
 export const formulas: MarkedExtension = {
   extensions: [
     { name: 'formula', level: 'block', start: findBlock, tokenizer: readBlock },
@@ -100,6 +129,7 @@ export const formulas: MarkedExtension = {
     },
   ],
   tokenizer: {
+    table: readTable,
     /** GPT puts `=` on a line of its own in a formula, which would make a heading of the lines above it. */
     lheading(source) {
       const heading = Tokenizer.prototype.lheading.call(this, source)

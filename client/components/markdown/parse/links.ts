@@ -11,7 +11,8 @@ const PLAINLY_A_PATH =
 /** Codex's two ways to cite a file: `【F:src/a.ts†L1-L9】` and `:codex-file-citation{path="src/a.ts"}`. */
 const FILE_CITATION =
   /^(?:【F:([^†】\n]+)(?:†(L[\dL-]+))?】|:codex-file-citation\{[^{}\n]*?\bpath="([^"\n]+)"[^{}\n]*\})/
-const WINDOWS_PATH = /^[A-Za-z]:\\[^\s`*|<>\]\u3000-\u303f\uff00-\uffef]*/
+/** A space belongs to the path when a backslash follows within three words, as in `C:\Program Files (x86)\.app`. */
+const WINDOWS_PATH = /^[A-Za-z]:\\(?:[^\s`*|<>\]\u3000-\u303f\uff00-\uffef]| (?=(?:[\w()-]+ ){0,2}[\w()-]+\\))*/
 
 const ADDRESS = /^(?:https?:\/\/|www\.|file:\/\/)[^\s<\u2014\u2018-\u2026\u3000-\u303f\uff00-\uffef]+/i
 const CHINESE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu
