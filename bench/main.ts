@@ -1,6 +1,7 @@
 /** `npm run bench [-- ROW...]`: runs the rows, prints a Markdown table, and fails when a target is missed. */
 import { availableParallelism, cpus } from 'node:os'
 import { buildTemplate } from '../scripted/dsh.ts'
+import { files } from './files.ts'
 import { stops, workspaces } from './leaks.ts'
 import { holds, lineOf } from './measure.ts'
 import { outputOf, rollout } from './memory.ts'
@@ -24,6 +25,7 @@ const ROWS: Record<string, Row> = {
   rollout,
   workspaces,
   stops,
+  files,
   scale,
   snapshots,
 }

@@ -86,7 +86,7 @@ async function compareCommandLines(rig: Rig, directory: string): Promise<Figure>
     return timed(() => execa(process.execPath, args, { cwd, env: rig.world.env, extendEnv: false }))
   }
   const times = await interleave(11, { large: await prepare(30_000), small: await prepare(3000) })
-  return ratio('`codex-bridge list -n 20` at 30,000 turns, against 3,000', times.large, times.small, 1.3)
+  return ratio('`codex-bridge list --limit 20` at 30,000 turns, against 3,000', times.large, times.small, 1.3)
 }
 
 async function compareStores(rig: Rig, directory: string): Promise<Figure[]> {
