@@ -1,7 +1,7 @@
 // Moving conversations between the bridge, Codex's own tools and the older ones.
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect } from 'vitest'
+import { expect, vi } from 'vitest'
 import { ROOT } from '../../scripted/codex-home.ts'
 import { gate, run, say, USAGE } from '../../scripted/model.ts'
 import { test } from '../support/fixtures.ts'
@@ -89,6 +89,17 @@ test("one of Codex's own threads is found, and continued with its history and it
   expect(world.model.received('next').history[0]).toBe('关于缓存的问题')
   expect(externalTexts(await api.get('read', { id: threadId }))).toEqual(['关于缓存的问题', 'Echo: 关于缓存的问题'])
   expect((await api.get('threads', { q: '缓存' })).threads[0].conversationId).toBe(a.conversationId)
+})
+
+test('a turn that is sent while the timeline is being read is not taken for an outside one', async ({ api, world }) => {
+  const { conversationId } = await api.send({ message: 'one' })
+  const { threads } = api.bridge.workspace(world.workspace).codex
+  const reading = vi.spyOn(threads, 'turns').mockImplementationOnce(async (...args) => {
+    await api.send({ message: 'two', conversationId })
+    return threads.turns(...args)
+  })
+  expect(externalTexts(await api.get('read', { id: conversationId }))).toEqual([])
+  expect(reading).toHaveBeenCalledTimes(2)
 })
 
 test('pages of turns share out the timeline, and the same words said outside are still external', async ({

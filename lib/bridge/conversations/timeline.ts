@@ -15,16 +15,18 @@ export async function readTimeline(
   span: TurnPage['span'],
 ): Promise<Timeline> {
   if (threadId === null) return { file: null, messages: [] }
+  // A turn that begins later may be one of ours whose record is not among those read here.
+  const until = Math.min(span.to, Date.now())
   try {
     const [{ file, cwd }, digests] = await Promise.all([codex.threads.read(threadId), store.digests(id)])
     const isOurs = matcher(digests)
     const outside = new Set<string>()
     const isWanted = (turn: CodexTurn): boolean => {
-      if (turn.startedAt < span.to && !isOurs(turn)) outside.add(turn.id)
+      if (turn.startedAt < until && !isOurs(turn)) outside.add(turn.id)
       return outside.has(turn.id)
     }
     const all = await codex.threads.turns(threadId, span.from, { cwd, isWanted })
-    const turns = all.filter(({ startedAt }) => startedAt < span.to)
+    const turns = all.filter(({ startedAt }) => startedAt < until)
     const texts = turns.filter((turn) => outside.has(turn.id)).map(toSearchText)
     await store.saveExternalText(id, texts).catch(logged('A turn made in Codex could not be kept for search'))
     const messages = turns.flatMap((turn) =>
