@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { run } from '../../scripted/model.ts'
+import { write } from '../changes/support.ts'
 import { test } from '../support/fixtures.ts'
 import { running } from '../support/processes.ts'
 import { plainCodex } from '../support/programs.ts'
@@ -70,13 +71,36 @@ test.for([
   expect(world.model.requests.map(({ model, body }) => model + JSON.stringify(body))).toEqual([
     expect.stringMatching(sign),
   ])
+  expect(servers(world)).toHaveLength(1)
+})
+
+test.for([
+  ['codex/mine.md', 'model_instructions_file = "mine.md"', 'Be brief 42.', /Be brief 42/],
+  ['项目 one/TEAM.md', 'project_doc_fallback_filenames = ["TEAM.md"]', 'Use tabs 42.', /Use tabs 42/],
+  [
+    'codex/rules/team.rules',
+    '',
+    'prefix_rule(pattern=["touch"], decision="forbidden", justification="No 42.")',
+    /No 42/,
+  ],
+] as const)('an edit of %s after preparing is honoured', async ([path, top, text, sign], { serve, world }) => {
+  write(world.dir, { [path]: '# Nothing yet' })
+  world.configureCodex({ top })
+  const api = await serve(live)
+  await warm(api, world)
+  writeFileSync(join(world.dir, path), text)
+  world.model.script('hello', run('touch made'))
+  await api.send({ message: 'hello', ...settings })
+  expect(JSON.stringify(world.model.requests.at(-1).body)).toMatch(sign)
 })
 
 test('a prepared process that has died is replaced', async ({ serve, world }) => {
   const api = await serve(live)
   await warm(api, world)
-  process.kill(servers(world)[0], 'SIGKILL')
-  await expect.poll(() => servers(world)).toEqual([])
+  const [pid] = servers(world)
+  process.kill(pid, 'SIGKILL')
+  // Its entry goes only when its parent, the bridge, has learned of its end.
+  await expect.poll(() => existsSync(`/proc/${pid}`)).toBe(false)
   expect((await api.send({ message: 'hello', ...settings })).reply).toBe('Echo: hello')
 })
 

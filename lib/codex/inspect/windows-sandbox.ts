@@ -12,8 +12,8 @@ const NOT_READY = `Codex's sandbox is not set up on this Windows machine, so Cod
 
 export class WindowsSandbox {
   readonly #program: CodexProgram
-  /** The state of the user's config when Codex last said that the sandbox is there. */
-  #readyAt: string | undefined
+  /** What Codex last said, and the state of the user's config then. A set-up changes that config. */
+  #known: { readonly stamp: string; readonly isMissing: Promise<boolean> } | undefined
 
   constructor(program: CodexProgram) {
     this.#program = program
@@ -25,17 +25,19 @@ export class WindowsSandbox {
     const { sandboxNeedsSetup = process.platform === 'win32' } = program.options
     if (!sandboxNeedsSetup || program.config().values.windows?.sandbox !== undefined) return undefined
     const stamp = program.setupStamp()
-    if (stamp === this.#readyAt) return undefined
-    // A feature flag or an administrator can switch it on too, and only Codex knows of those.
+    if (this.#known?.stamp !== stamp) this.#known = { stamp, isMissing: this.#isMissing() }
+    const isMissing = await this.#known.isMissing
+    return isMissing ? new BridgeError('codex_failed', NOT_READY, { reason: 'sandbox_not_ready' }) : undefined
+  }
+
+  /** A feature flag or an administrator can switch it on too, and only Codex knows of those. */
+  async #isMissing(): Promise<boolean> {
+    const program = this.#program
     const readiness = await withAppServer(program, { launch: program.launch() }, async (client) => {
       await requireConfig(client, program.home)
       return client.request('windowsSandbox/readiness', undefined)
     }).catch(logged('Codex could not say whether its sandbox is set up'))
-    if (readiness?.status === 'notConfigured') {
-      return new BridgeError('codex_failed', NOT_READY, { reason: 'sandbox_not_ready' })
-    }
-    this.#readyAt = stamp
-    return undefined
+    return readiness?.status === 'notConfigured'
   }
 
   /** Resolves when the set-up has ended. Codex then notes the mode in the user's `config.toml`. */

@@ -4,12 +4,16 @@ import { dirname, join } from 'node:path'
 
 /** A file, of the user's or the project's, with a rule that allows something. */
 export function findAllowRules(home: string, workspace: string): string | undefined {
+  return listRuleFiles(home, workspace).find(allows)
+}
+
+export function listRuleFiles(home: string, workspace: string): string[] {
   const layers = [home]
   for (let directory = workspace; ; directory = dirname(directory)) {
     layers.push(join(directory, '.codex'))
     if (dirname(directory) === directory) break
   }
-  return layers.flatMap((layer) => ruleFiles(join(layer, 'rules'))).find(allows)
+  return layers.flatMap((layer) => ruleFiles(join(layer, 'rules')))
 }
 
 function ruleFiles(directory: string): string[] {

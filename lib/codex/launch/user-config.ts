@@ -24,6 +24,8 @@ export const ConfigValues = z.looseObject({
   model_reasoning_effort: z.string().optional(),
   model_provider: z.string().optional(),
   model_providers: z.record(z.string(), ProviderTable).optional(),
+  model_instructions_file: z.string().optional(),
+  project_doc_fallback_filenames: z.array(z.string()).optional(),
   openai_base_url: z.string().optional(),
   shell_environment_policy: z.looseObject({ set: Strings.optional() }).optional(),
   features: Table.optional(),

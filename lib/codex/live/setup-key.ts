@@ -1,34 +1,22 @@
 /** Tells whether an app-server that was started earlier still fits a turn. */
-import { statSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import type { WarmSpec } from '../engine.ts'
+import { readChangeTime } from '../launch/layers.ts'
 import type { CodexProgram } from '../launch/program.ts'
+import { listRuleFiles } from '../launch/rules.ts'
 
 const INSTRUCTION_FILES = ['AGENTS.md', 'AGENTS.override.md']
-const PROJECT_FILES = [...INSTRUCTION_FILES, join('.codex', 'rules')]
-const HOME_FILES = [...INSTRUCTION_FILES, 'rules', join('rules', 'default.rules'), '.env']
 
 /** It changes with whatever Codex reads only once, when it starts or when it loads a thread. */
 export function buildSetupKey(program: CodexProgram, { cwd, settings, attended }: WarmSpec): string {
-  const files = HOME_FILES.map((name) => join(program.home, name))
+  const { home } = program
+  const { model_instructions_file: instructions, project_doc_fallback_filenames: others = [] } = program.config().values
+  const files = [...INSTRUCTION_FILES, '.env'].map((name) => join(home, name))
+  files.push(...listRuleFiles(home, cwd), ...(instructions ? [resolve(home, instructions)] : []))
   for (let directory = cwd; ; directory = dirname(directory)) {
-    files.push(...PROJECT_FILES.map((name) => join(directory, name)))
+    files.push(...[...INSTRUCTION_FILES, ...others].map((name) => join(directory, name)))
     if (dirname(directory) === directory) break
   }
-  return JSON.stringify([
-    cwd,
-    settings.isolate,
-    attended,
-    program.setupStamp(cwd, settings.sandbox),
-    files.map(readChangeTime),
-  ])
-}
-
-function readChangeTime(path: string): number | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.ctimeMs
-  } catch {
-    // What we may not look at, Codex cannot read either.
-    return undefined
-  }
+  const stamps = [program.setupStamp(cwd, settings.sandbox), files.map(readChangeTime)]
+  return JSON.stringify([cwd, settings.isolate, attended, stamps])
 }

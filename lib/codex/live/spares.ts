@@ -52,11 +52,16 @@ export class Spares {
 
   /** The spare that fits the turn, if there is one. It may still be starting, and is waited for. */
   async take(spec: WarmSpec, setupKey: string, signal: AbortSignal): Promise<LiveServer | LoadedThread | undefined> {
-    if (this.#spares.get(spec.cwd)?.key !== buildKey(spec, setupKey)) return undefined
     const spare = this.#remove(spec.cwd)
-    const stop = (): void => spare?.stop.abort()
+    if (spare?.key !== buildKey(spec, setupKey)) {
+      // One of its MCP servers may hold a port that the turn's own needs.
+      this.#end(spare)
+      await Promise.all(this.#ending)
+      return undefined
+    }
+    const stop = (): void => spare.stop.abort()
     signal.addEventListener('abort', stop)
-    const live = await spare?.ready
+    const live = await spare.ready
     signal.removeEventListener('abort', stop)
     if (live?.server.process.running) return live
     this.#end(spare)

@@ -41,7 +41,7 @@ export class LiveThreads {
   /** Gives a warm thread, or loads one. The caller then calls `keep` or `discard`. */
   async *take(spec: TurnSpec, signal: AbortSignal): AsyncGenerator<EngineEvent, LiveThread> {
     const warm = this.#takeWarm(spec.threadId)
-    if (warm?.setupKey === buildSetupKey(this.#program, spec) && isIdle(warm)) {
+    if (warm && isIdle(warm) && warm.setupKey === buildSetupKey(this.#program, spec)) {
       yield { type: 'started' }
       return warm
     }
