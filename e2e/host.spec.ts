@@ -7,6 +7,13 @@ import { running } from '../test/support/processes.ts'
 import { cli } from '../test/support/programs.ts'
 import { expect, test } from './support/fixtures.ts'
 
+/** DSH's watcher drops a change that comes within 50 ms of another, so the file is saved until it is seen. */
+const configure = (dsh, api, config, defaults) =>
+  expect(async () => {
+    patchHome(dsh.home, [{ id: 'dsh-codex-bridge', config }])
+    expect(await api.get('list')).toMatchObject({ defaults })
+  }).toPass()
+
 test('a conversation is listed, read and continued after a restart', async ({ dsh, world }) => {
   const before = await dsh.web()
   const first = await before.api.post('send', { message: '你好', model: 'gpt-5.5', reasoning: 'high' })
@@ -50,8 +57,7 @@ test('disabling the plugin stops its turn, and enabling it goes on', async ({ ds
 
   patchHome(dsh.home, [{ id: 'dsh-codex-bridge', disabled: true }])
   await expect.poll(() => running(world, '')).toEqual([])
-  patchHome(dsh.home, [{ id: 'dsh-codex-bridge', config: { model: 'gpt-5.5' } }])
-  await expect.poll(() => api.get('list').catch(() => ({}))).toMatchObject({ defaults: { model: 'gpt-5.5' } })
+  await configure(dsh, api, { model: 'gpt-5.5' }, { model: 'gpt-5.5' })
 
   await expect
     .poll(async () => (await api.get('read', { id })).turns)
@@ -69,8 +75,7 @@ test('a change of config lets accepted turns finish under their own settings', a
   await expect.poll(async () => (await api.get('read', { id, timeline: 0 })).turns).toHaveLength(2)
 
   for (const config of [{ timeoutMs: 1 }, { model: 'gpt-5.5', reasoning: 'high', timeoutMs: 60_000 }]) {
-    patchHome(dsh.home, [{ id: 'dsh-codex-bridge', config }])
-    await expect.poll(async () => (await api.get('list')).defaults.timeoutSec).toBe(config.timeoutMs / 1000)
+    await configure(dsh, api, config, { timeoutSec: config.timeoutMs / 1000 })
   }
   held.open()
   expect(await queued).toMatchObject({ state: 'done', actualEffort: 'low' })

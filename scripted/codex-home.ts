@@ -11,9 +11,12 @@ export const CODEX = process.env.TEST_CODEX ?? join(ROOT, 'e2e/node_modules/@ope
 export function writeCodexHome(
   home: string,
   baseUrl: string,
-  { top = '', tables = '', features = {}, provider = 'scripted' } = {},
+  { top = '', tables = '', features = {}, provider = 'scripted', sandboxIsSetUp = true } = {},
 ) {
   const switches = Object.entries({ plugins: false, apps: false, ...features }).map(([name, on]) => `${name} = ${on}`)
+  // Without it, Codex on Windows refuses every command and every write. This mode needs no administrator.
+  const needsSandbox = process.platform === 'win32' && sandboxIsSetUp && !tables.includes('[windows]')
+  const windows = needsSandbox ? '[windows]\nsandbox = "unelevated"' : ''
   mkdirSync(home, { recursive: true })
   writeFileSync(
     join(home, 'config.toml'),
@@ -31,6 +34,7 @@ wire_api = "responses"
 request_max_retries = 0
 stream_max_retries = 1
 ${tables}
+${windows}
 `,
   )
   return home

@@ -20,8 +20,8 @@ export async function createWorld() {
   mkdirSync(workspace)
   const codexHome = join(dir, 'codex')
   /** Rewrites Codex's `config.toml`, with more keys or tables. */
-  const configureCodex = ({ top = '', tables = '', features = {} } = {}) =>
-    writeCodexHome(codexHome, model.baseUrl, { top: `tools.update_plan.enabled = true\n${top}`, tables, features })
+  const configureCodex = ({ top = '', ...rest }: Parameters<typeof writeCodexHome>[2] = {}) =>
+    writeCodexHome(codexHome, model.baseUrl, { top: `tools.update_plan.enabled = true\n${top}`, ...rest })
   configureCodex()
   const env: Record<string, string | undefined> = {
     PATH: process.env.PATH,

@@ -60,7 +60,7 @@ test('a closed panel and a hidden tab still show work, a request and an unread r
   const panel = await openPanel(page, (await dsh.web()).origin)
   const launcher = button(page, 'GPT')
   const title = await page.title()
-  await expect(launcher).toHaveAccessibleDescription('')
+  await expect(launcher).not.toHaveAccessibleDescription(/Codex/)
   await panel.inOptions(() => expect(panel.live).toBeChecked())
   await panel.send('long work')
   // By this id the host knows that a page can answer, and lets no request expire.

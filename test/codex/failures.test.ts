@@ -102,6 +102,7 @@ describe.for(['exec', 'live'])('on %s', (engine) => {
   })
 
   test('a sandbox that is not set up is found before quota is spent', async ({ serve, world }) => {
+    world.configureCodex({ sandboxIsSetUp: false })
     const api = await serve({}, {}, { sandboxNeedsSetup: true })
     expect(await fail(api, { engine, sandbox: 'workspace-write' })).toMatchObject({ reason: 'sandbox_not_ready' })
     expect(world.model.requests).toEqual([])

@@ -60,7 +60,7 @@ test("npm's link leads to the native binary, and the user's own wrapper is run a
 
 test("pnpm's shim leads to the native binary", ({ world }) => {
   const { find } = machine(world, process.platform)
-  expect(find({ PATH: join(ROOT, 'e2e/node_modules/.bin') })).toMatch(/vendor\/[^/]+\/bin\/codex$/)
+  expect(find({ PATH: join(ROOT, 'e2e/node_modules/.bin') })).toMatch(/vendor.+bin[\\/]codex(\.exe)?$/)
 })
 
 test.for([

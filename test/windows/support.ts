@@ -20,6 +20,8 @@ export const hasGit = spawnSync('git', ['--version']).status === 0
 /** A world, the routes over it, and the command line. All end with the test. */
 export async function open(t, config = {}) {
   const world = await createWorld()
+  // Codex's sandbox does not run under Wine.
+  world.configureCodex({ sandboxIsSetUp: false })
   // To write this file, Codex unlocks it twice. Windows allows that, and Wine answers with an error.
   writeFileSync(join(world.codexHome, 'installation_id'), crypto.randomUUID())
   const env = { ...world.env, DSH_CODEX_BRIDGE_CODEX: join(MODULES, '@openai/codex/bin/codex.js') }
