@@ -9,11 +9,12 @@
  *     worktrees/ID/                    a worktree, and what it began with
  */
 import { hash, randomUUID } from 'node:crypto'
-import { mkdir, readdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises'
+import { mkdir, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import type { Hosts } from '../system/hosts.ts'
 import type { Locks } from '../system/locks.ts'
 import { errorCode } from '../system/log.ts'
+import { renamePatiently } from '../system/rename.ts'
 import type { Git } from './git/git.ts'
 
 export interface Context {
@@ -70,5 +71,5 @@ export async function writeState<T>(file: string, value: T, { flush = false } = 
   const draft = `${file}.${randomUUID()}.tmp`
   await makeDirectory(dirname(file))
   await writeFile(draft, JSON.stringify(value), { flush })
-  await rename(draft, file)
+  await renamePatiently(draft, file)
 }

@@ -1,6 +1,7 @@
 /** Carries out a plan. Each file is replaced whole or not at all, so that a crash leaves either of two saved states. */
-import { mkdir, open, rename, rm, rmdir, symlink, unlink } from 'node:fs/promises'
+import { mkdir, open, rm, rmdir, symlink, unlink } from 'node:fs/promises'
 import { errorCode, logged, logOnce } from '../../system/log.ts'
+import { renamePatiently } from '../../system/rename.ts'
 import { Disk } from '../disk.ts'
 import type { Objects } from '../git/objects.ts'
 import { childName, listParents, type Name, parentName } from '../names.ts'
@@ -111,7 +112,7 @@ async function replaceFile(root: string, name: Name, version: Version, content: 
         .then(() => file.chmod(version.mode))
         .finally(() => file.close())
     }
-    await rename(draft, disk.path(name))
+    await renamePatiently(draft, disk.path(name))
   } catch (error) {
     await rm(draft, { force: true })
     throw error

@@ -1,9 +1,10 @@
 /** A conversation's own copy of its workspace. Its place follows from the workspace and the conversation's id alone. */
 import { existsSync } from 'node:fs'
-import { realpath, rename } from 'node:fs/promises'
+import { realpath } from 'node:fs/promises'
 import { basename, join, relative } from 'node:path'
 import { CHANGE_LIMITS, type ChangesResponse, type MergeResponse } from '../../contract/changes.ts'
 import { BridgeError, messageOf } from '../../contract/errors.ts'
+import { renamePatiently } from '../../system/rename.ts'
 import { countChanges, listChanges, listNames } from '../diff/count.ts'
 import { hasPath, showDiffs } from '../diff/hunks.ts'
 import { describeGaps, explainFailure, megabytes, NoSnapshot } from '../gaps.ts'
@@ -192,7 +193,7 @@ export class Worktree {
 
   /** From here on there is no worktree. An apply must never take the files that a removal took for deletions. */
   async #retire(): Promise<void> {
-    await rename(this.#file, this.#retiredFile).catch(ifMissing(undefined))
+    await renamePatiently(this.#file, this.#retiredFile).catch(ifMissing(undefined))
   }
 
   async #remove(): Promise<void> {

@@ -3,13 +3,11 @@ import { randomBytes } from 'node:crypto'
 import { closeSync, constants, lstatSync, openSync, readdirSync, readSync } from 'node:fs'
 import { rm, utimes, writeFile } from 'node:fs/promises'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
-import stubborn from 'stubborn-fs'
 import { BridgeError, messageOf } from '../../contract/errors.ts'
 import { errorCode, logged } from '../../system/log.ts'
+import { renamePatiently } from '../../system/rename.ts'
 
 const MAX_FILE_BYTES = 128 * 1024 * 1024
-/** Windows refuses a rename while a reader, a virus scanner or a search indexer has the file open. */
-const RENAME_RETRY = { timeout: 10_000, interval: 100 }
 
 /** Opens a regular file for reading. `undefined` when it is absent; throws for a link, a pipe or a directory. */
 export function openRegular(path: string): { fd: number; size: number } | undefined {
@@ -64,7 +62,7 @@ export async function replaceFiles(files: readonly NewFile[], options: WriteOpti
     await Promise.all(writes)
     for (const [path] of files) {
       if (options.onlyIfAbsent && isPresent(path)) await rm(path + suffix)
-      else await stubborn.retry.rename(RENAME_RETRY)(path + suffix, path)
+      else await renamePatiently(path + suffix, path)
     }
   } catch (error) {
     await Promise.allSettled(writes)
