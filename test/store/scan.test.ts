@@ -1,5 +1,6 @@
 // Large stores: what is answered before every file has been looked at. The index runs in this thread.
-import { rmSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { OpenStore } from '../../lib/store/open-store.ts'
 import { aTurn, openStore, type TestStore, thread } from './support.ts'
@@ -59,7 +60,24 @@ test('a first page looks at its own files only, and shows what was added, remove
   store.put(`outbox/m-${stamp(598)}.prompt.md`, 'edited')
   looks.count = 0
   expect(await titles(start(store))).toEqual(['question 600', 'edited'])
-  expect(looks.count).toBeLessThan(300)
+  // A full scan looks at three files or more for each of the 600 turns.
+  expect(looks.count).toBeLessThan(1500)
+})
+
+test('first pages, one process after another, come to an edit far down the list', async () => {
+  const store = await indexedStore()
+  const path = `inbox/m-${stamp(300)}.json`
+  store.put(path, { ...JSON.parse(readFileSync(join(store.root, path), 'utf8')), created_at: '2030-01-01T00:00:00Z' })
+  // No process lives long enough for its full scan.
+  vi.useFakeTimers({ toFake: ['setTimeout'] })
+  onTestFinished(() => void vi.useRealTimers())
+  const newest: string[] = []
+  for (let run = 0; run < 3; run++) {
+    const open = start(store)
+    newest.push((await titles(open))[0])
+    await open.close()
+  }
+  expect(newest).toEqual(['question 599', 'question 300', 'question 300'])
 })
 
 test('an edit far down the list is found by a search, by a read, and by itself', async () => {

@@ -47,7 +47,7 @@ export interface Change {
 }
 
 /** The index's own id, and how the folders and the old plugin's index were at the last scan. */
-type Fact = 'id' | 'folders' | 'oldIndex'
+type Fact = 'id' | 'folders' | 'oldIndex' | 'checkedUpTo'
 
 export class IndexDb {
   readonly sql: Sql
@@ -152,6 +152,10 @@ export class IndexDb {
     const sql =
       'SELECT digest FROM turns WHERE conversation = ? AND (at, id) < (?, ?) ORDER BY at DESC, id DESC LIMIT ?'
     return this.sql.parsed<TurnDigest>(sql, conversationId, before?.at ?? Infinity, before?.id ?? '', limit).reverse()
+  }
+
+  turnIdsAfter(id: string, count: number): string[] {
+    return this.sql.column('SELECT id FROM turns WHERE id > ? ORDER BY id LIMIT ?', id, count)
   }
 
   unfinishedTurnIds(): string[] {

@@ -1,6 +1,7 @@
 /**
  * One comparison of a store's files with its index, newest record first. A full scan looks at every file. A quick one
- * finds the files that came or went, from the folders' times and names, and misses a file that was edited.
+ * finds the files that came or went, from the folders' times and names. It looks for edits in one batch of turns, which
+ * is another one each time.
  */
 import { lstatSync } from 'node:fs'
 import { setTimeout as delay, setImmediate as yieldToOthers } from 'node:timers/promises'
@@ -70,7 +71,10 @@ export class Scan {
     const report = (half: number, part: number): void => {
       if (isLarge) this.progress = { done: Math.floor((total * (half + part)) / 2), total }
     }
-    const turns = [...sortNewestFirst(moved), ...(this.isFull ? others : index.unfinishedTurnIds())]
+    const turns = [
+      ...sortNewestFirst(moved),
+      ...(this.isFull ? others : [...index.unfinishedTurnIds(), ...this.#takeBatch()]),
+    ]
     await this.#inBatches('turns', turns, TURNS_PER_BATCH, (stale, end) => {
       const owners = indexer.indexTurns(stale)
       if (isLarge) indexer.previewConversations(owners)
@@ -91,6 +95,14 @@ export class Scan {
     this.isDone = true
     this.progress = null
     return total
+  }
+
+  /** The turns that come after those of the last quick scan, which may have been another process's. */
+  #takeBatch(): string[] {
+    const { index } = this.#indexer
+    const ids = index.turnIdsAfter(index.fact('checkedUpTo') ?? '', TURNS_PER_BATCH)
+    index.setFact('checkedUpTo', ids[TURNS_PER_BATCH - 1] ?? '')
+    return ids
   }
 
   /** `moved` are the turns that a file came to or went from, and `conversations` those that need a look. */
