@@ -32,7 +32,10 @@ describe.for(['exec', 'live'])('on the %s engine', (engine) => {
     }
     await api.post('delete', { conversationId: second })
     expect(await versions(api, third)).toEqual([{ turnIndex: 1, conversationIds: [first, third], current: 1 }])
+    const deeper = await api.post('fork', { conversationId: first, beforeTurnId: (await api.lastTurn(first)).id })
     await api.post('delete', { conversationId: third })
+    expect(await versions(api, deeper.conversationId)).toMatchObject([{ turnIndex: 2 }])
+    await api.post('delete', deeper)
     expect((await versions(api, first)) ?? []).toEqual([])
   })
 

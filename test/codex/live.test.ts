@@ -88,6 +88,12 @@ test('a steer never joins a turn whose sandbox is wider than its own', async ({ 
   await expect
     .poll(() => api.lastTurn(conversationId))
     .toMatchObject({ reply: 'Echo: read-only', meta: { actualSandbox: 'read-only' } })
+
+  // Nor does one that comes late widen the conversation.
+  await steer('workspace-write')
+  await expect
+    .poll(() => api.lastTurn(conversationId))
+    .toMatchObject({ reply: 'Echo: workspace-write', meta: { actualSandbox: 'read-only' } })
 })
 
 test('a steer to a turn that then fails still reaches the model', async ({ serve, world }) => {

@@ -35,9 +35,14 @@ export async function unlinkVersions(store: Store, { id: deletedId, versions = [
     // A fork of the deleted conversation goes on in its place.
     return current === -1 ? entry : { ...entry, conversationIds, current }
   }
-  const otherIds = new Set(versions.flatMap(({ conversationIds }) => conversationIds).filter((id) => id !== deletedId))
-  for (const other of await store.findConversations([...otherIds])) {
+  const listIds = (entries: readonly Versions[]): string[] => entries.flatMap(({ conversationIds }) => conversationIds)
+  // A version of a version has inherited its entries, so the set grows while it is walked.
+  const relatives = new Set(listIds(versions))
+  for (const id of relatives) {
+    const [other] = await store.findConversations([id])
     if (other?.versions === undefined) continue
+    for (const relative of listIds(other.versions)) relatives.add(relative)
+    if (!listIds(other.versions).includes(deletedId)) continue
     const remaining = other.versions.map(withoutIt).filter(({ conversationIds }) => conversationIds.length > 1)
     await save(store, other, remaining)
   }

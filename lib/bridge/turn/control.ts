@@ -58,7 +58,7 @@ export async function steer(workspace: Workspace, request: SteerRequest): Promis
 
 async function steerOrSend(workspace: Workspace, request: SteerRequest, itemId?: string): Promise<SteerResponse> {
   const { path, store, turns, codex } = workspace
-  const { id: conversationId, engine } = await store.conversation(request.conversationId)
+  const { id: conversationId, engine, sandbox: last } = await store.conversation(request.conversationId)
   const [turn] = turns.inConversation(path, conversationId)
   if (turn?.record.state !== 'running') refuseForeignTurns(await recover(workspace), conversationId)
   const capabilities = turn?.capabilities ?? (engine && codex.engines.get(engine).capabilities)
@@ -67,7 +67,8 @@ async function steerOrSend(workspace: Workspace, request: SteerRequest, itemId?:
   }
   // It is meant for that turn's sandbox, not for the one of a turn that is queued behind it.
   const inForce = turn?.record.meta.sandbox
-  const sandbox = inForce ? narrowest(inForce, request.sandbox) : request.sandbox
+  const meant = inForce ?? (request.sandbox && (last ?? 'read-only'))
+  const sandbox = meant && narrowest(meant, request.sandbox)
   if (turn?.record.state === 'running' && sandbox === inForce && (await turn.steer(request.message, itemId))) {
     return { conversationId, turnId: turn.id, steered: true }
   }

@@ -71,7 +71,10 @@ export class Recorder {
     if (Object.entries(changes).every(([key, value]) => this.#meta[key as keyof TurnMeta] === value)) return
     this.#meta = { ...this.#meta, ...changes }
     const { turn } = this
-    this.#saving = this.#saving.then(() => this.#target.store.saveTurn(turn)).catch(this.#onWriteError)
+    const meta = this.#meta
+    // A save that still waits for the disk is dropped when a newer one is behind it.
+    const save = (): Promise<void> | undefined => (meta === this.#meta ? this.#target.store.saveTurn(turn) : undefined)
+    this.#saving = this.#saving.then(save).catch(this.#onWriteError)
     this.announce()
   }
 
