@@ -18,9 +18,10 @@ test('the agent continues a conversation by the id in its result, after a failur
 }) => {
   world.model.script('second', refuse('Out of credit.'))
   world.model.script('third', run('env'))
+  writeFileSync(join(dsh.home, '.env'), 'OTHER_SERVICE_TOKEN=a-secret-of-dsh')
   const { results } = await agentDoes(
     { dsh, agent },
-    { env: { OTHER_SERVICE_TOKEN: 'a-secret-of-dsh' } },
+    { env: { MY_TOKEN: 'from-my-terminal' } },
     () => call('codex_gpt', { message: 'first', model: 'gpt-5.5', reasoning: 'low' }),
     ([first]) => call('codex_gpt', { message: 'second', conversationId: idIn(first) }),
     ([, second]) => call('codex_gpt', { message: 'third', conversationId: idIn(second) }),
@@ -36,7 +37,7 @@ test('the agent continues a conversation by the id in its result, after a failur
     effort: 'low',
     history: ['first', 'Echo: first', 'second', 'third'],
   })
-  expect(JSON.stringify(request.body)).toContain('CODEX_HOME=')
+  expect(JSON.stringify(request.body)).toContain('MY_TOKEN=from-my-terminal')
   expect(JSON.stringify(request.body)).not.toMatch(/scripted-deepseek-key|a-secret-of-dsh|DSH_HOME/)
   expect(JSON.parse((await cli(world, ['list', '--json'])).stdout).conversations).toMatchObject([{ turnCount: 3 }])
 })
