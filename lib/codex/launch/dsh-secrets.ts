@@ -1,11 +1,12 @@
 /** Which variables hold DSH's own credentials. DSH's settings name them, and never hold their values. */
-import { globSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { parseEnv } from 'node:util'
-import { logOnce } from '../../system/log.ts'
+import { errorCode, logOnce } from '../../system/log.ts'
 
-const SETTINGS_FILES = ['settings.{yaml,yml,json}', 'cordis*.yml', 'profiles/*/cordis*.yml']
+const SETTINGS_FILE = /^(settings\.(ya?ml|json)|cordis.*\.yml)$/
+const NO_FOLDER = ['ENOENT', 'ENOTDIR']
 /** As in `apiKeyEnv: ACME_KEY`. */
 const REFERENCE = /\w+Env["']?\s*:\s*["']?([A-Za-z_]\w*)/g
 const SETTINGS_KEY = /([\w-]+)["']?\s*:/g
@@ -18,25 +19,36 @@ export const looksSecret = (name: string): boolean => SECRET_NAME.test(name) && 
 /** The names, in upper case. */
 export function findDshSecrets(env: NodeJS.ProcessEnv): Set<string> {
   const home = env.DSH_HOME || join(env.HOME || homedir(), '.dsh')
-  const settings = readAll(home, SETTINGS_FILES)
+  const folders = [home, ...listFiles(join(home, 'profiles'), /^(?!node_modules$)/)]
+  const settings = readAll(folders.flatMap((folder) => listFiles(folder, SETTINGS_FILE)))
   const named = [...settings.matchAll(REFERENCE)].map(([, name = '']) => name)
   // A provider that names no variable takes its key from the usual one, as `anthropic:` does from ANTHROPIC_API_KEY.
   const usual = [...settings.matchAll(SETTINGS_KEY)].map(
     ([, key = '']) => `${key === 'google' ? 'gemini' : key.replaceAll('-', '_')}_API_KEY`,
   )
   // DSH loads this file into its environment. The user's terminal has none of it.
-  const loaded = Object.keys(parseEnv(readAll(home, ['.env']))).filter(looksSecret)
+  const loaded = Object.keys(parseEnv(readAll(listFiles(home, /^\.env$/)))).filter(looksSecret)
   return new Set([...named, ...usual, ...loaded].map((name) => name.toUpperCase()))
 }
 
-function readAll(home: string, patterns: string[]): string {
-  const read = (name: string): string => {
+/** This runs before each start of Codex, and a glob takes several times as long. */
+function listFiles(folder: string, pattern: RegExp): string[] {
+  try {
+    return readdirSync(folder).flatMap((name) => (pattern.test(name) ? join(folder, name) : []))
+  } catch (error) {
+    if (!NO_FOLDER.includes(errorCode(error) ?? '')) logOnce(`DSH's folder ${folder} could not be read`, error)
+    return []
+  }
+}
+
+function readAll(paths: readonly string[]): string {
+  const read = (path: string): string => {
     try {
-      return new TextDecoder().decode(readFileSync(join(home, name)))
+      return new TextDecoder().decode(readFileSync(path))
     } catch (error) {
-      logOnce(`DSH's ${name} could not be read, so Codex may get the variables that it names`, error)
+      logOnce(`DSH's ${path} could not be read, so Codex may get the variables that it names`, error)
       return ''
     }
   }
-  return globSync(patterns, { cwd: home }).map(read).join('\n')
+  return paths.map(read).join('\n')
 }
