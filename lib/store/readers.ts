@@ -15,6 +15,8 @@ import type { MainSide, WorkerSide } from './worker.ts'
 const WORKER = join(import.meta.dirname, `worker${extname(import.meta.filename)}`)
 /** How often to look for idle stores. */
 const RELEASE_EVERY_MS = 1000
+/** Left alone, V8 lets a busy thread's space for new objects grow past 100 MB, and keeps it. */
+const YOUNG_HEAP_MB = 24
 
 export type Answer<Method extends keyof OpenStore> = Promise<Awaited<ReturnType<OpenStore[Method]>>>
 
@@ -92,7 +94,7 @@ export class Readers extends EventEmitter<Record<string, [RecordIds]>> {
   #rpc(): BirpcReturn<WorkerSide, MainSide> {
     if (this.#thread) return this.#thread.rpc
     // DSH's own Node flags are not for this thread.
-    const worker = new Worker(WORKER, { execArgv: [] })
+    const worker = new Worker(WORKER, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB } })
     const rpc = createBirpc<WorkerSide, MainSide>(
       { changed: (root, ids) => void this.emit(root, ids), log: (message) => logOnce(message) },
       { post: (message) => worker.postMessage(message), on: (listener) => worker.on('message', listener), timeout: -1 },
