@@ -83,10 +83,13 @@ export const workspaces: Row = async (rig) => {
     readdirSync(`/proc/${rig.pid}/fd`).length + readdirSync(join(rig.world.dir, 'state/tickets')).length
   for (const path of paths.slice(0, FIRST_WORKSPACES)) await useWorkspace(rig, path)
   const before = countFiles()
+  const keptBefore = await rig.measureKeptBytes()
   const { extraBytes } = await rig.probe(async () => {
     for (const path of paths.slice(FIRST_WORKSPACES)) await useWorkspace(rig, path)
   })
   const after = countFiles()
+  const keptAfter = await rig.measureKeptBytes()
+  const showMb = (bytes: number): string => `${(bytes / MB).toFixed(0)} MB`
   const span = `from the ${FIRST_WORKSPACES}th workspace to the ${WORKSPACES}th`
   return [
     {
@@ -96,6 +99,12 @@ export const workspaces: Row = async (rig) => {
       unit: '',
       detail: `${before}, then ${after}`,
     },
-    { work: `Extra host memory, ${span}`, value: extraBytes / MB, atMost: 50, unit: 'MB', detail: 'at its peak' },
+    {
+      work: `Extra host memory after a garbage collection, ${span}`,
+      value: (keptAfter - keptBefore) / MB,
+      atMost: 50,
+      unit: 'MB',
+      detail: `${showMb(keptBefore)}, then ${showMb(keptAfter)}; the peak between them was ${showMb(extraBytes)} higher`,
+    },
   ] satisfies Figure[]
 }

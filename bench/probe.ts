@@ -1,5 +1,7 @@
 /** A DSH plugin that reports on DSH's own process: how long its event loop was held, and how far its memory grew. */
 import type { IncomingMessage, ServerResponse } from 'node:http'
+import { Session } from 'node:inspector/promises'
+import { setImmediate } from 'node:timers/promises'
 
 const TICK_MS = 2
 
@@ -35,12 +37,27 @@ function watch(): () => Reading {
   }
 }
 
-/** One request starts the watch, and the next ends it and gets the reading. */
+/** The resident memory after the main thread's garbage is collected. The worker thread's garbage still counts. */
+async function measureKeptBytes(): Promise<number> {
+  const session = new Session()
+  session.connect()
+  await session.post('HeapProfiler.collectGarbage')
+  // Node cannot disconnect inside the collector's own callback.
+  await setImmediate()
+  session.disconnect()
+  return process.memoryUsage.rss()
+}
+
+/** On `/bench-probe`, one request starts the watch, and the next ends it and gets the reading. */
 export function apply(ctx: Context): void {
   let stop: (() => Reading) | undefined
   const handler = (_request: IncomingMessage, response: ServerResponse): void => {
     response.end(JSON.stringify(stop?.() ?? null))
     stop = stop ? undefined : watch()
   }
+  const answerKept = async (_request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    response.end(JSON.stringify(await measureKeptBytes()))
+  }
   ctx.effect(() => ctx.webServer.register({ kind: 'prefix', path: '/bench-probe', handler }))
+  ctx.effect(() => ctx.webServer.register({ kind: 'prefix', path: '/bench-kept', handler: answerKept }))
 }

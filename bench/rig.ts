@@ -17,6 +17,8 @@ export interface Rig {
   readonly api: Api
   /** What `work` did to DSH's process. */
   probe(work: () => Promise<unknown>): Promise<Reading>
+  /** DSH's resident memory, without the garbage that waits to be collected. */
+  measureKeptBytes(): Promise<number>
 }
 
 export type Row = (rig: Rig) => Promise<Figure[]>
@@ -59,5 +61,6 @@ function buildRig(world: World, origin: string, pid: number): Rig {
       await work()
       return (await toggleProbe()) as Reading
     },
+    measureKeptBytes: async () => (await (await fetch(`${origin}/bench-kept`)).json()) as number,
   }
 }
