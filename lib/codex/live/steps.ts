@@ -6,6 +6,8 @@ import { markAsStopped } from '../steps.ts'
 /** A command can print megabytes a second, of which only the end is ever shown. */
 const OUTPUT_BATCH_MS = 40
 
+type Delta = Exclude<Progress, { type: 'item' }>
+
 export class LiveSteps {
   usedTools = false
   isStopping = false
@@ -18,6 +20,7 @@ export class LiveSteps {
   readonly #send: (progress: Progress) => void
   readonly #openTexts = new Map<string, 'message' | 'reasoning'>()
   readonly #unsentOutput = new Map<string, string>()
+  #unsentText: Delta | undefined
   #timer: NodeJS.Timeout | undefined
 
   constructor(send: (progress: Progress) => void) {
@@ -35,7 +38,8 @@ export class LiveSteps {
     this.#send({ type: 'item', item: this.isStopping ? markAsStopped(item) : item })
   }
 
-  addText(delta: Exclude<Progress, { type: 'item' }>): void {
+  /** Pieces of a text that arrive together go on as one, since each is written to disk and to every subscriber. */
+  addText(delta: Delta): void {
     const { type, itemId, text } = delta
     if (type === 'outputDelta') {
       this.#unsentOutput.set(itemId, clipOutput((this.#unsentOutput.get(itemId) ?? '') + text).output)
@@ -43,8 +47,14 @@ export class LiveSteps {
       return
     }
     this.#openTexts.set(itemId, type === 'delta' ? 'message' : 'reasoning')
+    const unsent = this.#unsentText
+    if (unsent?.itemId === itemId) {
+      this.#unsentText = { ...unsent, text: unsent.text + text }
+      return
+    }
     this.flush()
-    this.#send(delta)
+    this.#unsentText = delta
+    setImmediate(() => this.flush())
   }
 
   /** After a broken stream the model writes its text again, as a new item. */
@@ -55,6 +65,8 @@ export class LiveSteps {
   flush(): void {
     clearTimeout(this.#timer)
     this.#timer = undefined
+    if (this.#unsentText) this.#send(this.#unsentText)
+    this.#unsentText = undefined
     for (const [itemId, text] of this.#unsentOutput) this.#send({ type: 'outputDelta', itemId, text })
     this.#unsentOutput.clear()
   }
