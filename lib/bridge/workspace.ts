@@ -13,8 +13,8 @@ import type { Sessions } from './partner/sessions.ts'
 import type { ActiveTurns } from './turn/active-turns.ts'
 import type { Approvers } from './turn/approvers.ts'
 
-/** It must not throw. */
-export type Subscriber = (event: BridgeEvent) => void
+/** Gets each event as JSON, which is made once for all subscribers. It must not throw. */
+export type Subscriber = (json: string) => void
 
 /** A cheap value, made for each request. It keeps the options of that moment, whatever happens to the config later. */
 export interface Workspace {

@@ -26,9 +26,9 @@ export function relayEvents(
   browserId: string | undefined,
   sink: EventSink,
 ): void {
-  const unsubscribe = subscribe((event) => {
+  const unsubscribe = subscribe((json) => {
     if (sink.backlogBytes() > MAX_BACKLOG_BYTES) sink.destroy()
-    else sink.send(JSON.stringify(event))
+    else sink.send(json)
   })
   const disconnect = browserId === undefined ? undefined : approvers.connect(browserId)
   const timer = setInterval(sink.keepAlive, KEEP_ALIVE_MS)

@@ -24,7 +24,10 @@ export class Feeds {
   }
 
   emit(path: string, event: BridgeEvent): void {
-    for (const subscriber of this.#feeds.get(path)?.subscribers ?? []) subscriber(event)
+    const feed = this.#feeds.get(path)
+    if (!feed) return
+    const json = JSON.stringify(event)
+    for (const subscriber of feed.subscribers) subscriber(json)
   }
 
   close(): void {
