@@ -29,6 +29,7 @@ test('each screen fits a narrow window and passes axe', async ({ page, dsh, worl
   await panel.button('编辑并重新发送').click()
   await expect(panel.region.getByRole('checkbox')).toBeVisible()
   await look('editing')
+  await expect(panel.log.getByRole('textbox')).toBeInViewport({ ratio: 1 })
   await panel.button('取消').click()
   await panel.message.fill('/')
   await expect(panel.region.getByRole('listbox', { name: '命令' })).toBeVisible()

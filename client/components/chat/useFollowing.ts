@@ -39,6 +39,8 @@ export function useFollowing(firstKey: string | undefined): Following {
     }
     const observer = new ResizeObserver(() => {
       measure()
+      // A message that is being edited stays in sight while its form grows.
+      if (list.querySelector('textarea:focus')) following.value = false
       if (following.peek()) toEnd()
       measure()
     })
