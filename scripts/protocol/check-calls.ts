@@ -1,6 +1,7 @@
 /** Checks each request that we send to app-server, and the part of its answer that we read. Nothing here runs. */
 import type {
   ClientRequest,
+  FuzzyFileSearchSessionCompletedNotification,
   FuzzyFileSearchSessionStartResponse,
   FuzzyFileSearchSessionStopResponse,
   FuzzyFileSearchSessionUpdatedNotification,
@@ -9,7 +10,7 @@ import type {
   v2,
 } from '../../.local/protocol/index.ts'
 import type { LoginCompleted } from '../../lib/codex/app-server/calls/account.ts'
-import type { SandboxSetupCompleted, SearchUpdated } from '../../lib/codex/app-server/calls/setup.ts'
+import type { SandboxSetupCompleted, SearchCompleted, SearchUpdated } from '../../lib/codex/app-server/calls/setup.ts'
 import type { Method, Params, ResultSchema } from '../../lib/codex/app-server/client.ts'
 import type { CheckRead, CheckSent, NoFault } from './compare.ts'
 
@@ -54,6 +55,7 @@ export type Calls = NoFault<Faults[Method]>
 
 /** The notifications that answer what a request began. */
 export type Completions = NoFault<
+  | CheckRead<typeof SearchCompleted, FuzzyFileSearchSessionCompletedNotification, 'fuzzyFileSearch/sessionCompleted'>
   | CheckRead<typeof SearchUpdated, FuzzyFileSearchSessionUpdatedNotification, 'fuzzyFileSearch/sessionUpdated'>
   | CheckRead<typeof LoginCompleted, v2.AccountLoginCompletedNotification, 'account/login/completed'>
   | CheckRead<

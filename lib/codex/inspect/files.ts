@@ -3,7 +3,8 @@ import { randomUUID } from 'node:crypto'
 import { sep } from 'node:path'
 import PQueue from 'p-queue'
 import type { FileMatch } from '../../contract/account.ts'
-import { SearchUpdated } from '../app-server/calls/setup.ts'
+import { SearchCompleted, SearchUpdated } from '../app-server/calls/setup.ts'
+import type { AppServerClient } from '../app-server/client.ts'
 import { type AppServer, startAppServer } from '../app-server/start.ts'
 import type { CodexProgram } from '../launch/program.ts'
 
@@ -11,7 +12,7 @@ import type { CodexProgram } from '../launch/program.ts'
 const FRESH_MS = 30_000
 /** In a huge folder, the answer is what has been found by then. */
 const ANSWER_MS = 3000
-/** The notice that a search has ended can overtake its result, or belong to the query before. */
+/** The notice that a search has ended can overtake its last result, or belong to the query before. */
 const SETTLE_MS = 50
 const NOT_THE_USERS = /(^|\/)\.(git|bridge)(\/|$)/
 
@@ -40,7 +41,7 @@ export class FileSearch {
       try {
         const server = await this.#connect()
         const { sessionId } = await this.#list(server, root, query === '')
-        return query === '' ? [] : await ask(server, sessionId, query.replaceAll('/', sep))
+        return query === '' ? [] : await askListing(server.client, sessionId, query.replaceAll('/', sep))
       } finally {
         this.#idleTimer = setTimeout(() => void this.#queue.add(async () => this.#server?.process.close()), FRESH_MS)
         this.#idleTimer.unref()
@@ -67,24 +68,24 @@ export class FileSearch {
   }
 }
 
-async function ask({ client }: AppServer, sessionId: string, query: string): Promise<FileMatch[]> {
+/** Codex sends what it has found so far, several times. The answer is the last of these. */
+export async function askListing(client: AppServerClient, sessionId: string, query: string): Promise<FileMatch[]> {
   let found: FileMatch[] | undefined
   let hasEnded = false
   const complete = Promise.withResolvers<void>()
   client.listener = {
     request: async () => undefined,
     notification(method, params) {
-      if (method === 'fuzzyFileSearch/sessionCompleted') {
-        hasEnded = true
-        if (found) complete.resolve()
-      }
+      const end = method === 'fuzzyFileSearch/sessionCompleted' ? SearchCompleted.safeParse(params).data : undefined
+      if (end?.sessionId === sessionId) hasEnded = true
       const update = method === 'fuzzyFileSearch/sessionUpdated' ? SearchUpdated.safeParse(params).data : undefined
-      if (update?.sessionId !== sessionId || update.query !== query) return
-      if (hasEnded) setTimeout(complete.resolve, SETTLE_MS)
-      found = update.files.map(({ path, match_type }) => ({
-        path: path.replaceAll(sep, '/'),
-        isDirectory: match_type === 'directory',
-      }))
+      if (update?.sessionId === sessionId && update.query === query) {
+        found = update.files.map(({ path, match_type }) => ({
+          path: path.replaceAll(sep, '/'),
+          isDirectory: match_type === 'directory',
+        }))
+      }
+      if (hasEnded && found) setTimeout(complete.resolve, SETTLE_MS)
     },
   }
   await client.request('fuzzyFileSearch/sessionUpdate', { sessionId, query })

@@ -33,6 +33,8 @@ const Skill = z.object({
 
 export const SandboxSetupCompleted = z.object({ success: z.boolean(), error: z.string().nullish() })
 
+export const SearchCompleted = z.object({ sessionId: z.string() })
+
 export const SearchUpdated = z.object({
   sessionId: z.string(),
   query: z.string(),
