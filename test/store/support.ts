@@ -95,11 +95,16 @@ export function openSample() {
   return openStore(workspace)
 }
 
-/** Every regular file below `dir`, with its bytes. */
-export function filesIn(dir: string) {
+/** Every regular file below `dir`, with its bytes. It starts again if work in the background renames one meanwhile. */
+export function filesIn(dir: string): Record<string, string> {
   const files = readdirSync(dir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
   const paths = files.map(({ parentPath, name }) => join(parentPath, name))
-  return Object.fromEntries(paths.map((path) => [relative(dir, path), readFileSync(path, 'latin1')]))
+  try {
+    return Object.fromEntries(paths.map((path) => [relative(dir, path), readFileSync(path, 'latin1')]))
+  } catch (error) {
+    if (error.code === 'ENOENT') return filesIn(dir)
+    throw error
+  }
 }
 
 /** All that the index can tell about a store. */
