@@ -2,4 +2,7 @@
 import stubborn from 'stubborn-fs'
 
 /** Tries again for up to ten seconds. */
-export const renamePatiently = stubborn.retry.rename({ timeout: 10_000, interval: 100 })
+export function renamePatiently(from: string | Buffer, to: string | Buffer): Promise<void> {
+  // The library counts from the moment when it gets the options, so each rename gives them again.
+  return stubborn.retry.rename({ timeout: 10_000, interval: 100 })(from, to)
+}

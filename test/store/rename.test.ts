@@ -1,7 +1,7 @@
 // Windows refuses a rename while a virus scanner holds the file. Here `fs.rename` is made to refuse in the same way.
 import fs from 'node:fs'
 import { join } from 'node:path'
-import { expect, test, vi } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { replaceFiles } from '../../lib/store/files/io.ts'
 import { filesIn, temporaryDirectory } from './support.ts'
 
@@ -14,7 +14,9 @@ const refusals = await vi.hoisted(async () => {
   return refusals
 })
 
-test('a refused rename is tried again for seconds', async () => {
+test('a refused rename is tried again for seconds, however long the program has run', async () => {
+  vi.setSystemTime(Date.now() + 3_600_000)
+  onTestFinished(() => void vi.useRealTimers())
   const dir = temporaryDirectory()
   Object.assign(refusals, { left: 40, code: 'EPERM' })
   await replaceFiles([[join(dir, 'record'), 'new']])
