@@ -13,7 +13,7 @@ export function codexProcesses(world: World) {
       const args = read('cmdline')
       const ours = read('environ').includes(`CODEX_HOME=${world.codexHome}`)
       return ours && !/cli\/main\.|dsh\/lib\/bin\.js/.test(args.join(' '))
-        ? { pid: Number(pid), line: args.join(' ') }
+        ? { pid: Number(pid), parent: Number(read('status')[0]?.match(/^PPid:\s*(\d+)/m)?.[1]), line: args.join(' ') }
         : []
     } catch {
       return []
@@ -21,5 +21,11 @@ export function codexProcesses(world: World) {
   })
 }
 
-/** Those whose command line holds `text`. */
-export const running = (world: World, text: string) => codexProcesses(world).filter(({ line }) => line.includes(text))
+/**
+ * Those whose command line holds `text`.
+ * A new child shows its parent's line until it starts its own program, and is not counted.
+ */
+export function running(world: World, text: string) {
+  const found = codexProcesses(world).filter(({ line }) => line.includes(text))
+  return found.filter((child) => !found.some(({ pid, line }) => pid === child.parent && line === child.line))
+}
