@@ -117,6 +117,8 @@ test("another process's turn is left alone, and its progress is reported", async
   const other = cli(world, ['send', '--engine', 'live', 'theirs'])
   await early.reached
   await expect.poll(() => events.findLast(({ type }) => type === 'turn')?.state).toBe('running')
+  // Pieces that arrive together become one event, so the second waits until the first is reported.
+  await expect.poll(() => JSON.stringify(events)).toContain('"One"')
   early.open()
   await expect.poll(() => events.map(({ text }) => text)).toContain(' two')
 
