@@ -203,7 +203,7 @@ describe.for(['exec', 'live'])('the %s engine', (engine) => {
 
   test('keeps the end of 5 MB of output', async ({ serve, world }) => {
     const api = await serve({ engine })
-    world.model.script('flood', run('yes 0123456789 | head -c 5000000; echo THE END'))
+    world.model.script('flood', run('yes 0123456789 2>/dev/null | head -c 5000000; echo THE END'))
     const { conversationId, reply } = await api.send({ message: 'flood' })
     const [command] = ofType(await api.lastTurn(conversationId), 'command')
     expect(reply).toBe('Echo: flood')
