@@ -5,7 +5,7 @@ import { gate, refuse, run, say } from '../../scripted/model.ts'
 import { needsUnix } from '../../scripted/platform.ts'
 import { test } from '../support/fixtures.ts'
 import { running } from '../support/processes.ts'
-import { cli } from '../support/programs.ts'
+import { cli, fakeCodex } from '../support/programs.ts'
 
 const json = async (world, ...args) => JSON.parse((await cli(world, [...args, '--json'])).stdout)
 
@@ -131,4 +131,17 @@ test('an output schema is read from a file as PowerShell saves it, and a bad one
       stderr: expect.stringContaining(file),
     })
   }
+})
+
+test('what the bridge cannot read goes to stderr with --verbose, and only then', async ({ world }) => {
+  const body = "start(); emit({ type: 'novel.event' }); reply('Done'); emit({ type: 'turn.completed' })"
+  const env = { DSH_CODEX_BRIDGE_CODEX: fakeCodex(world, body) }
+  expect(await cli(world, ['send', '--verbose', 'hello'], { env })).toMatchObject({
+    stdout: 'Done\n',
+    stderr: expect.stringMatching(/^log: .*novel\.event/m),
+  })
+  expect(await cli(world, ['send', 'hello'], { env })).toMatchObject({
+    stdout: 'Done\n',
+    stderr: expect.not.stringContaining('novel.event'),
+  })
 })
